@@ -1,0 +1,38 @@
+"""What a tenant knows about a customer."""
+
+import re
+from datetime import date
+from decimal import Decimal
+from email.utils import parseaddr
+
+from domain.values import Value
+
+_PHONE = re.compile(r"\+?[\d\s().-]{7,}")
+
+
+class Purchase(Value):
+    product: str
+    purchased_on: date | None = None
+    amount: Decimal | None = None
+
+
+class Account(Value):
+    addresses: tuple[str, ...]
+    """Every `canonical_address` that names this customer, and no other."""
+    name: str | None = None
+    plan: str | None = None
+    roles: tuple[str, ...] = ()
+    vip: bool = False
+    purchases: tuple[Purchase, ...] = ()
+    details: dict[str, str] = {}  # noqa: RUF012 (pydantic copies defaults)
+    """The tenant's other columns."""
+
+
+def canonical_address(sender: str) -> str:
+    """One spelling for an e-mail address, a phone number or the tenant's own id for a customer."""
+    sender = sender.strip()
+    if "@" in sender:
+        return (parseaddr(sender)[1] or sender).lower()
+    if _PHONE.fullmatch(sender):
+        return re.sub(r"[^\d+]", "", sender)
+    return sender

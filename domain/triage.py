@@ -1,0 +1,56 @@
+"""What kind of message this is."""
+
+from enum import StrEnum
+from typing import Literal
+
+from domain.values import Value
+
+
+class Category(StrEnum):
+    SUPPORT_ACCESS = "support_access"
+    SUPPORT_REFUND = "support_refund"
+    SUPPORT_TRANSFER = "support_transfer"
+    SUPPORT_TECHNICAL = "support_technical"
+    SUPPORT_BILLING = "support_billing"
+    FAN_MAIL = "fan_mail"
+    SPAM = "spam"
+    SYSTEM = "system"
+    RESOLVED = "resolved"
+    UNKNOWN = "unknown"
+
+
+class Signal(StrEnum):
+    ADDRESS_IN_BODY = "address_in_body"
+    PURCHASE_DATE = "purchase_date"
+    ERROR_MESSAGE = "error_message"
+    REPLY = "reply"
+    MENTIONS_INSTRUCTOR = "mentions_instructor"
+    ANGRY = "angry"
+    AUTOMATED = "automated"
+    VENDOR_OUTREACH = "vendor_outreach"
+    WANTS_PERSON = "wants_person"
+
+
+class Said(Value):
+    """One message of a turn, without its quoted history."""
+
+    sender: str | None = None
+    subject: str = ""
+    text: str
+
+
+class Thread(Value):
+    """What a classifier reads."""
+
+    messages: tuple[Said, ...]
+    """The burst that the turn answers, oldest first."""
+    continues: bool = False
+    """Whether the conversation had messages before these."""
+    instructor: str | None = None
+
+
+class Classification(Value):
+    category: str
+    confidence: float
+    classified_by: Literal["rule", "local", "model"]
+    signals: tuple[Signal, ...] = ()

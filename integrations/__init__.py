@@ -1,0 +1,1 @@
+"""What lies outside: channels, knowledge sources, accounts, files and secrets."""

@@ -1,0 +1,35 @@
+"""Where this installation keeps its data, downloads and secrets."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+from dotenv import dotenv_values
+
+from domain.errors import Unavailable
+
+
+def _folder(variable: str, default: str) -> Path:
+    return Path(os.environ.get(variable) or default).expanduser().resolve()
+
+
+def home() -> Path:
+    return _folder("DESKHAND_HOME", platformdirs.user_data_dir("deskhand"))
+
+
+def cache() -> Path:
+    """Shared by every home."""
+    return _folder("DESKHAND_CACHE", platformdirs.user_cache_dir("deskhand"))
+
+
+def secret(variable: str) -> str:
+    """Read at each use, so that a changed file takes effect without a restart."""
+    dotenv = home() / ".env"
+    mounted = _folder("DESKHAND_SECRETS_DIR", "/run/secrets") / variable
+    if value := os.environ.get(variable) or dotenv_values(dotenv, interpolate=False).get(variable):
+        return value
+    if mounted.is_file():
+        return mounted.read_text(encoding="utf-8").strip()
+    raise Unavailable(
+        f"The secret {variable} is not set. Put it in the environment, in {dotenv} or in {mounted}."
+    )

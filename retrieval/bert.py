@@ -1,0 +1,118 @@
+"""Turns a BERT checkpoint into a quantised ONNX graph, without torch."""
+
+import json
+import logging
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnxruntime.quantization import quantize_dynamic
+from safetensors.numpy import load_file
+
+from domain.errors import BadInput
+
+_FUSED = "com.microsoft"
+
+
+class _Graph:
+    def __init__(self, checkpoint: Path) -> None:
+        self.config = json.loads((checkpoint / "config.json").read_bytes())
+        if self.config["model_type"] != "bert":
+            raise BadInput(
+                f"{checkpoint} holds a {self.config['model_type']} model, and only BERT is supported."
+            )
+        saved = load_file(checkpoint / "model.safetensors")
+        self.weights = {name.removeprefix("bert."): value for name, value in saved.items()}
+        self.nodes: list[NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def constant(self, value: np.ndarray) -> str:
+        self.constants.append(numpy_helper.from_array(value, f"constant{len(self.constants)}"))
+        return str(self.constants[-1].name)
+
+    def weight(self, *names: str, transpose: bool = False) -> str:
+        value = np.concatenate([self.weights[name] for name in names]).astype(np.float32)
+        return self.constant(value.T if transpose else value)
+
+    def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
+        output = f"node{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
+        return output
+
+    def times(self, value: str, layer: str) -> str:
+        return self.node("MatMul", value, self.weight(f"{layer}.weight", transpose=True))
+
+    def linear(self, value: str, layer: str) -> str:
+        return self.node("Add", self.times(value, layer), self.weight(f"{layer}.bias"))
+
+    def residual(self, value: str, skip: str, layer: str) -> str:
+        weights = (
+            self.weight(f"{layer}.{name}") for name in ("LayerNorm.weight", "LayerNorm.bias", "dense.bias")
+        )
+        dense = self.times(value, f"{layer}.dense")
+        epsilon = self.config["layer_norm_eps"]
+        return self.node("SkipLayerNormalization", dense, skip, *weights, domain=_FUSED, epsilon=epsilon)
+
+    def embeddings(self) -> str:
+        tables = (f"{kind}_embeddings.weight" for kind in ("word", "position", "token_type"))
+        weights = (
+            self.weight(f"embeddings.{name}") for name in (*tables, "LayerNorm.weight", "LayerNorm.bias")
+        )
+        epsilon = self.config["layer_norm_eps"]
+        output = self.node(
+            "EmbedLayerNormalization", "ids", "types", *weights, domain=_FUSED, epsilon=epsilon
+        )
+        self.nodes[-1].output.append("unused_mask")  # The operator insists on a second output.
+        return output
+
+    def layer(self, hidden: str, name: str) -> str:
+        parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
+        attended = self.node(
+            "Attention",
+            hidden,
+            self.weight(*(f"{part}.weight" for part in parts), transpose=True),
+            self.weight(*(f"{part}.bias" for part in parts)),
+            domain=_FUSED,
+            num_heads=self.config["num_attention_heads"],
+        )
+        hidden = self.residual(attended, hidden, f"{name}.attention.output")
+        wide = self.times(hidden, f"{name}.intermediate.dense")
+        wide = self.node("BiasGelu", wide, self.weight(f"{name}.intermediate.dense.bias"), domain=_FUSED)
+        return self.residual(wide, hidden, f"{name}.output")
+
+    def output(self) -> str:
+        """A cross-encoder's logit, or the mean of a sentence encoder's token vectors."""
+        hidden = self.embeddings()
+        for number in range(self.config["num_hidden_layers"]):
+            hidden = self.layer(hidden, f"encoder.layer.{number}")
+        if "classifier.weight" not in self.weights:
+            return self.node("ReduceMean", hidden, axes=[1], keepdims=0)
+        first_token = self.node("Gather", hidden, self.constant(np.array(0)), axis=1)
+        return self.linear(self.node("Tanh", self.linear(first_token, "pooler.dense")), "classifier")
+
+
+def convert(checkpoint: Path, target: Path) -> None:
+    """The graph has no attention mask: it takes one unpadded text at a time, which is as fast as a batch."""
+    graph = _Graph(checkpoint)
+    output = helper.make_tensor_value_info(graph.output(), TensorProto.FLOAT, [1, "width"])
+    inputs = [
+        helper.make_tensor_value_info(name, TensorProto.INT32, [1, "tokens"]) for name in ("ids", "types")
+    ]
+    model = helper.make_model(
+        helper.make_graph(graph.nodes, "bert", inputs, [output], graph.constants),
+        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],
+        ir_version=8,
+    )
+    logging.disable(logging.WARNING)  # The quantiser advises fusing operators, which these already are.
+    try:
+        quantize_dynamic(
+            model,
+            target,
+            op_types_to_quantize=["MatMul", "Attention"],
+            per_channel=True,
+            reduce_range=True,  # Full eight-bit weights overflow on x86 processors without VNNI.
+            extra_options={"DefaultTensorType": TensorProto.FLOAT},
+        )
+    finally:
+        logging.disable(logging.NOTSET)

@@ -1,0 +1,80 @@
+"""Connections, and the transaction that confines them to one tenant."""
+
+from collections.abc import AsyncIterator, Iterable, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any, LiteralString
+
+from psycopg import AsyncConnection
+from psycopg.rows import DictRow, dict_row
+from psycopg_pool import AsyncConnectionPool
+
+Connection = AsyncConnection[DictRow]
+
+
+@dataclass(frozen=True)
+class Transaction:
+    """Every statement can use `%(tenant)s`, and should: row-level security is the second fence."""
+
+    connection: Connection
+    tenant: str
+
+    async def execute(self, sql: LiteralString, **values: Any) -> int:
+        """The number of rows affected."""
+        return (await self.connection.execute(sql, {**values, "tenant": self.tenant})).rowcount
+
+    async def execute_many(self, sql: LiteralString, rows: Iterable[Mapping[str, Any]]) -> None:
+        await self.connection.cursor().executemany(sql, ({**row, "tenant": self.tenant} for row in rows))
+
+    async def rows(self, sql: LiteralString, **values: Any) -> list[DictRow]:
+        return await (await self.connection.execute(sql, {**values, "tenant": self.tenant})).fetchall()
+
+    async def first(self, sql: LiteralString, **values: Any) -> DictRow | None:
+        return next(iter(await self.rows(sql, **values)), None)
+
+    async def one(self, sql: LiteralString, **values: Any) -> DictRow:
+        (row,) = await self.rows(sql, **values)
+        return row
+
+    async def lock(self, name: str) -> None:
+        """Waits for a lock on something that may have no row yet, and holds it until the transaction ends."""
+        await self.execute(
+            "SELECT pg_advisory_xact_lock(hashtext(%(tenant)s), hashtext(%(name)s))", name=name
+        )
+
+
+@dataclass(frozen=True)
+class Database:
+    pool: AsyncConnectionPool[Connection]
+
+    @asynccontextmanager
+    async def tenant(self, tenant: str) -> AsyncIterator[Transaction]:
+        """The role and the scope end with the transaction, so a connection pooler cannot leak them."""
+        async with self.pool.connection() as connection:
+            transaction = Transaction(connection, tenant)
+            await transaction.execute(
+                "SELECT set_config('role', 'deskhand_app', true), set_config('deskhand.tenant', %(tenant)s, true)"
+            )
+            yield transaction
+
+    async def tenant_ids(self) -> list[str]:
+        async with self.tenant("") as transaction:
+            return [row["id"] for row in await transaction.rows("SELECT id FROM tenant_ids() AS id")]
+
+
+@asynccontextmanager
+async def open_database(url: str, size: int = 10) -> AsyncIterator[Database]:
+    pool = AsyncConnectionPool[Connection](
+        url,
+        # Prepared statements belong to a session, which a pooler does not keep.
+        kwargs={"row_factory": dict_row, "prepare_threshold": None, "connect_timeout": 5},
+        min_size=1,
+        max_size=size,
+        timeout=10,
+        # The pool's reconnection delay doubles without bound. Starting afresh keeps recovery quick.
+        reconnect_timeout=3,
+        check=AsyncConnectionPool.check_connection,
+        open=False,
+    )
+    async with pool:
+        yield Database(pool)

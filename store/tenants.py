@@ -1,0 +1,58 @@
+"""Tenants, their versions and the accounts that came with each."""
+
+from collections.abc import Iterable
+
+from domain.accounts import Account, canonical_address
+from domain.errors import NotFound
+from domain.settings import Settings, Tenant
+from store.database import Transaction
+
+
+async def add_version(tx: Transaction, settings: Settings, accounts: Iterable[Account] = ()) -> int:
+    """The new version serves once the transaction commits. A second apply waits here until then."""
+    row = await tx.one(
+        """INSERT INTO tenants (tenant, version) VALUES (%(tenant)s, 1)
+           ON CONFLICT (tenant) DO UPDATE SET version = tenants.version + 1
+           RETURNING version"""
+    )
+    version: int = row["version"]
+    await tx.execute(
+        "INSERT INTO tenant_versions (tenant, version, settings) VALUES (%(tenant)s, %(version)s, %(settings)s)",
+        version=version,
+        settings=settings.model_dump_json(),
+    )
+    await tx.execute_many(
+        "INSERT INTO accounts VALUES (%(tenant)s, %(version)s, %(address)s, %(account)s)",
+        (
+            {"version": version, "address": address, "account": account.model_dump_json()}
+            for account in accounts
+            for address in account.addresses
+        ),
+    )
+    return version
+
+
+async def load(tx: Transaction, version: int | None = None) -> Tenant:
+    """The serving version, unless another is named."""
+    row = await tx.first(
+        """SELECT v.version, v.settings FROM tenants t JOIN tenant_versions v USING (tenant)
+           WHERE tenant = %(tenant)s AND v.version = coalesce(%(version)s, t.version)""",
+        version=version,
+    )
+    if row is None:
+        raise NotFound(
+            f"Unknown tenant `{tx.tenant}`. Check the spelling, or add it with `deskhand apply DIR`."
+        )
+    return Tenant.model_validate(row)
+
+
+async def account(tx: Transaction, verified_sender: str | None) -> Account | None:
+    """Always from the serving version, so that a downgrade takes effect in the middle of a turn."""
+    if verified_sender is None:
+        return None
+    row = await tx.first(
+        """SELECT account FROM accounts JOIN tenants USING (tenant, version)
+           WHERE tenant = %(tenant)s AND address = %(address)s""",
+        address=canonical_address(verified_sender),
+    )
+    return Account.model_validate(row["account"]) if row else None
