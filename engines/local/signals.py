@@ -1,0 +1,83 @@
+"""What patterns can tell about a message. They are in `data/signals.toml`."""
+
+import re
+from functools import cache
+
+from domain.triage import Said, Signal, Thread
+from domain.wording import wording
+
+_SPACES = re.compile(r"[^\S\n]+")
+# Shorter parts of a name are titles and initials.
+_NAME = re.compile(r"[^\W\d_]{3,}")
+
+
+@cache
+def _pattern(key: str) -> re.Pattern[str]:
+    table, _, name = key.rpartition(".")
+    patterns = wording("engines.local", "signals")
+    choices = (patterns[table] if table else patterns)[name]
+    return re.compile("|".join(f"(?:{choice})" for choice in choices), re.IGNORECASE | re.MULTILINE)
+
+
+def _has(key: str, *texts: str | None) -> bool:
+    return any(
+        _pattern(key).search(_SPACES.sub(" ", text).replace("’", "'").strip()) for text in texts if text
+    )
+
+
+def is_reply(said: Said) -> bool:
+    return _has("reply_prefix", said.subject)
+
+
+def bare_subject(said: Said) -> str:
+    return _pattern("reply_prefix").sub("", said.subject.strip())
+
+
+def from_machine(said: Said) -> bool:
+    return _has("machine.sender", said.sender)
+
+
+def is_passed_on(said: Said) -> bool:
+    """Whether a person is behind what may look like a machine's mail: a contact form, or a forward."""
+    return _has("machine.relay", said.subject, said.text) or _has("forwarded", said.subject, said.text)
+
+
+def is_auto_reply(said: Said) -> bool:
+    """A bounce or an absence notice. It may quote a request, which is then our own."""
+    if _has("machine.server", said.sender):
+        return _has("machine.auto_subject", said.subject) or _has("machine.auto_body", said.text)
+    return _has("machine.auto_subject", said.subject) and (
+        _has("machine.auto_body", said.text) or _has("machine.boilerplate", said.text)
+    )
+
+
+def is_notification(said: Said) -> bool:
+    """A machine's address together with a machine's words."""
+    worded = _has("machine.subject", said.subject) or _has("machine.boilerplate", said.text)
+    return worded and from_machine(said) and not is_passed_on(said)
+
+
+def is_pitch(said: Said) -> bool:
+    """Customers use these words too, so alone they prove nothing."""
+    return _has("vendor_outreach", said.subject, said.text)
+
+
+def _names(instructor: str, text: str) -> bool:
+    names = {name.casefold() for name in _NAME.findall(instructor)} or {instructor.casefold()}
+    return not names.isdisjoint(re.findall(r"\w+", text.casefold()))
+
+
+def pattern_signals(thread: Thread) -> set[Signal]:
+    text = "\n".join(f"{said.subject}\n{said.text}" for said in thread.messages)
+    found = {
+        Signal.ADDRESS_IN_BODY: _has("address_in_body", *(said.text for said in thread.messages)),
+        Signal.PURCHASE_DATE: any(
+            _has("purchase", part) and _has("date", part)
+            for part in re.split(r"[.!?]\s+(?=[A-Z])|\n\n", text)
+        ),
+        Signal.ERROR_MESSAGE: _has("error_message", text),
+        Signal.REPLY: thread.continues or any(map(is_reply, thread.messages)),
+        Signal.MENTIONS_INSTRUCTOR: _names(thread.instructor or "", text),
+        Signal.ANGRY: _has("threat", text),
+    }
+    return {signal for signal, holds in found.items() if holds}
