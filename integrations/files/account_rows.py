@@ -1,0 +1,170 @@
+"""What each row of an accounts file says, with its cells read as dates, amounts and addresses."""
+
+import json
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, time
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from domain.accounts import Purchase, canonical_address
+from domain.errors import BadInput
+from domain.text import storable
+from domain.wording import wording
+from integrations.files.amounts import AmountColumn
+from integrations.files.choices import is_blank, read_flag
+from integrations.files.columns import folded, listed, shown
+from integrations.files.dates import DateColumn, NotADate
+from integrations.files.rows import Problem, Row, read_columns, read_rows
+
+T = TypeVar("T")
+
+KEYS = ("id", "email", "phone")
+"""The columns that identify a customer, the surest first."""
+
+# An address is an index key, and no sender is longer than this.
+_MAX_ADDRESS_LENGTH = 500
+_EMAIL = re.compile(r"[^@\s,;]+@[^@\s,;]+")
+_PHONE = re.compile(r"\+?\d{7,15}")
+_ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_BETWEEN_ROLES = re.compile(r"[,;|\n]")
+
+
+@dataclass(frozen=True)
+class AccountRow:
+    line: int
+    addresses: Mapping[str, str]
+    """By column, in the order of `KEYS`. Never empty."""
+    name: str | None
+    plan: str | None
+    roles: tuple[str, ...]
+    vip: bool
+    purchase: Purchase | None
+    details: Mapping[str, str]
+
+
+def read_account_rows(path: Path) -> tuple[list[AccountRow], list[Problem]]:
+    """A cell that cannot be read is left out alone, so that a mistyped date locks no customer out."""
+    columns = _find_columns(path)
+    entries = list(read_rows(path, columns.values()))
+    problems = [entry for entry in entries if isinstance(entry, Problem)]
+    rows = [
+        Row(entry.line, {name: cell for name, cell in entry.cells.items() if not is_blank(cell)})
+        for entry in entries
+        if isinstance(entry, Row)
+    ]
+    table = _Table(path.name, columns, rows, problems)
+    return [account_row for row in rows if row.cells and (account_row := table.read(row))], problems
+
+
+def _find_columns(path: Path) -> dict[str, str]:
+    names: dict[str, list[str]] = wording("integrations.files", "columns")["accounts"]
+    found = read_columns(path, [name for spellings in names.values() for name in spellings])
+    present = {folded(column) for column in found}
+    columns = {
+        field: next((name for name in spellings if folded(name) in present), field)
+        for field, spellings in names.items()
+    }
+    if not any(folded(columns[key]) in present for key in KEYS):
+        has = f"Its columns are {listed(found)}." if found else "It has no readable row."
+        raise BadInput(f"{path.name} needs a column named `email`, `phone` or `id`. {has}")
+    return columns
+
+
+class _Table:
+    def __init__(
+        self, file: str, columns: Mapping[str, str], rows: Sequence[Row], problems: list[Problem]
+    ) -> None:
+        self._file, self._columns, self._problems = file, columns, problems
+        values: dict[str, list[object]] = {}
+        for row in rows:
+            for name, cell in row.cells.items():
+                values.setdefault(name, []).append(cell)
+        self._dates = {name: DateColumn(cells) for name, cells in values.items() if _holds_dates(name)}
+        self._amounts = AmountColumn(values.get(columns["amount"], ()))
+
+    def read(self, row: Row) -> AccountRow | None:
+        addresses = {key: found for key in KEYS if (found := self._cell(row, key, partial(_address, key)))}
+        if not addresses:
+            if not any(self._columns[key] in row.cells for key in KEYS):
+                self._report(row, "The row names no customer. Give it an `email`, a `phone` or an `id`.")
+            return None
+        plan = self._cell(row, "plan", _text)
+        others = (name for name in row.cells if name not in self._columns.values())
+        return AccountRow(
+            line=row.line,
+            addresses=addresses,
+            name=self._cell(row, "name", _text),
+            plan=plan and plan.lower(),
+            roles=self._cell(row, "roles", _roles) or (),
+            vip=self._cell(row, "vip", read_flag) or False,
+            purchase=self._purchase(row),
+            details={
+                name: text for name in others if (text := self._cell(row, name, partial(self._detail, name)))
+            },
+        )
+
+    def _purchase(self, row: Row) -> Purchase | None:
+        product = self._cell(row, "product", _text)
+        moment = self._cell(
+            row, "purchased_on", lambda cell: self._dates[self._columns["purchased_on"]].read(cell)
+        )
+        amount = self._cell(row, "amount", self._amounts.read)
+        if not (product or moment or amount):
+            return None
+        return Purchase(product=product or "", purchased_on=moment and moment.date(), amount=amount)
+
+    def _detail(self, name: str, cell: object) -> str:
+        try:
+            return _iso(self._dates[name].read(cell)) if name in self._dates else _text(cell)
+        except NotADate:
+            return _text(cell)
+
+    def _cell(self, row: Row, field: str, read: Callable[[object], T]) -> T | None:
+        column = self._columns.get(field, field)
+        try:
+            return read(row.cells[column]) if column in row.cells else None
+        except BadInput as error:
+            self._report(row, f"`{column}`: {error}")
+            return None
+
+    def _report(self, row: Row, cause: str) -> None:
+        self._problems.append(Problem(self._file, row.line, cause))
+
+
+def _holds_dates(column: str) -> bool:
+    return not set(column.split("_")).isdisjoint(
+        wording("integrations.files", "columns")["details"]["date_words"]
+    )
+
+
+def _iso(moment: datetime) -> str:
+    return moment.date().isoformat() if moment.time() == time() else moment.isoformat()
+
+
+def _text(cell: object) -> str:
+    return storable(cell.strip() if isinstance(cell, str) else json.dumps(cell, ensure_ascii=False))
+
+
+def _roles(cell: object) -> tuple[str, ...]:
+    roles = map(_text, cell) if isinstance(cell, list) else _BETWEEN_ROLES.split(_text(cell))
+    return tuple(sorted({role.strip().lower() for role in roles if not is_blank(role)}))
+
+
+def _address(key: str, cell: object) -> str:
+    text = _text(cell)
+    if len(text) > _MAX_ADDRESS_LENGTH:
+        raise BadInput(f"{shown(text)} is over {_MAX_ADDRESS_LENGTH} characters long. Shorten it.")
+    if _ROUNDED_NUMBER.fullmatch(text):
+        raise BadInput(
+            f"{shown(text)} was rounded by a spreadsheet. Format the column as text and fill it again."
+        )
+    # Spreadsheets put an apostrophe before +49… to keep it from being a formula.
+    address = canonical_address(text.removeprefix("'") if key == "phone" else text)
+    if key == "email" and not (_EMAIL.fullmatch(address) and text.count("@") == 1):
+        raise BadInput(f"{shown(text)} is not one e-mail address. Write it as name@example.com.")
+    if key == "phone" and not _PHONE.fullmatch(address):
+        raise BadInput(f"{shown(text)} is not one phone number. Write it as +1 916 555 0142.")
+    return address
