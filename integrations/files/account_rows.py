@@ -9,26 +9,22 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from domain.accounts import Purchase, canonical_address
+from domain.accounts import Purchase
 from domain.errors import BadInput
 from domain.text import storable
 from domain.wording import wording
+from integrations.files.addresses import read_email, read_id, read_phone
 from integrations.files.amounts import AmountColumn
 from integrations.files.choices import is_blank, read_flag
-from integrations.files.columns import folded, listed, shown
-from integrations.files.dates import DateColumn, NotADate
+from integrations.files.columns import folded, listed
+from integrations.files.dates import DateColumn, NotADate, looks_like_date
 from integrations.files.rows import Problem, Row, read_columns, read_rows
 
 T = TypeVar("T")
 
-KEYS = ("id", "email", "phone")
+KEYS = {"id": read_id, "email": read_email, "phone": read_phone}
 """The columns that identify a customer, the surest first."""
 
-# An address is an index key, and no sender is longer than this.
-_MAX_ADDRESS_LENGTH = 500
-_EMAIL = re.compile(r"[^@\s,;]+@[^@\s,;]+")
-_PHONE = re.compile(r"\+?\d{7,15}")
-_ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 _BETWEEN_ROLES = re.compile(r"[,;|\n]")
 
 
@@ -55,8 +51,9 @@ def read_account_rows(path: Path) -> tuple[list[AccountRow], list[Problem]]:
         for entry in entries
         if isinstance(entry, Row)
     ]
+    rows = [row for row in rows if row.cells and not _is_total(row, columns)]
     table = _Table(path.name, columns, rows, problems)
-    return [account_row for row in rows if row.cells and (account_row := table.read(row))], problems
+    return [account_row for row in rows if (account_row := table.read(row))], problems
 
 
 def _find_columns(path: Path) -> dict[str, str]:
@@ -82,21 +79,21 @@ class _Table:
         for row in rows:
             for name, cell in row.cells.items():
                 values.setdefault(name, []).append(cell)
-        self._dates = {name: DateColumn(cells) for name, cells in values.items() if _holds_dates(name)}
+        self._dates = {name: DateColumn(cells) for name, cells in values.items() if _holds_dates(name, cells)}
         self._amounts = AmountColumn(values.get(columns["amount"], ()))
 
     def read(self, row: Row) -> AccountRow | None:
-        addresses = {key: found for key in KEYS if (found := self._cell(row, key, partial(_address, key)))}
+        addresses = {key: found for key, read in KEYS.items() if (found := self._cell(row, key, read))}
         if not addresses:
             if not any(self._columns[key] in row.cells for key in KEYS):
                 self._report(row, "The row names no customer. Give it an `email`, a `phone` or an `id`.")
             return None
-        plan = self._cell(row, "plan", _text)
+        plan = self._cell(row, "plan", _words)
         others = (name for name in row.cells if name not in self._columns.values())
         return AccountRow(
             line=row.line,
             addresses=addresses,
-            name=self._cell(row, "name", _text),
+            name=self._cell(row, "name", _words),
             plan=plan and plan.lower(),
             roles=self._cell(row, "roles", _roles) or (),
             vip=self._cell(row, "vip", read_flag) or False,
@@ -134,10 +131,15 @@ class _Table:
         self._problems.append(Problem(self._file, row.line, cause))
 
 
-def _holds_dates(column: str) -> bool:
-    return not set(column.split("_")).isdisjoint(
-        wording("integrations.files", "columns")["details"]["date_words"]
-    )
+def _is_total(row: Row, columns: Mapping[str, str]) -> bool:
+    labels = {folded(str(row.cells[columns[key]])) for key in KEYS if columns[key] in row.cells}
+    first = folded(str(next(iter(row.cells.values()))))
+    return first in wording("integrations.files", "spellings")["totals"] and labels <= {first}
+
+
+def _holds_dates(column: str, cells: Sequence[object]) -> bool:
+    words = wording("integrations.files", "columns")["details"]["date_words"]
+    return column.rpartition("_")[2] in words or all(map(looks_like_date, cells))
 
 
 def _iso(moment: datetime) -> str:
@@ -148,23 +150,10 @@ def _text(cell: object) -> str:
     return storable(cell.strip() if isinstance(cell, str) else json.dumps(cell, ensure_ascii=False))
 
 
+def _words(cell: object) -> str:
+    return " ".join(_text(cell).split())
+
+
 def _roles(cell: object) -> tuple[str, ...]:
     roles = map(_text, cell) if isinstance(cell, list) else _BETWEEN_ROLES.split(_text(cell))
-    return tuple(sorted({role.strip().lower() for role in roles if not is_blank(role)}))
-
-
-def _address(key: str, cell: object) -> str:
-    text = _text(cell)
-    if len(text) > _MAX_ADDRESS_LENGTH:
-        raise BadInput(f"{shown(text)} is over {_MAX_ADDRESS_LENGTH} characters long. Shorten it.")
-    if _ROUNDED_NUMBER.fullmatch(text):
-        raise BadInput(
-            f"{shown(text)} was rounded by a spreadsheet. Format the column as text and fill it again."
-        )
-    # Spreadsheets put an apostrophe before +49… to keep it from being a formula.
-    address = canonical_address(text.removeprefix("'") if key == "phone" else text)
-    if key == "email" and not (_EMAIL.fullmatch(address) and text.count("@") == 1):
-        raise BadInput(f"{shown(text)} is not one e-mail address. Write it as name@example.com.")
-    if key == "phone" and not _PHONE.fullmatch(address):
-        raise BadInput(f"{shown(text)} is not one phone number. Write it as +1 916 555 0142.")
-    return address
+    return tuple(sorted({_words(role).lower() for role in roles if not is_blank(role)}))

@@ -12,6 +12,7 @@ _MAX_LENGTH = 40
 # A currency's code, or its sign with a country's letters before it, as in R$. The k of 5k is neither.
 _CURRENCY = re.compile(r"[A-Z]{0,2}¤|(?<![A-Za-z])[A-Z]{3}(?![A-Za-z])")
 _SIGNED = re.compile(r"\((?P<bracketed>.+)\)|[-−](?P<led>.+)|(?P<trailed>.+)-|\+?(?P<positive>.+)")
+_EXPONENT = re.compile(r"-?\d(?:[.,]\d+)?e[+-]?\d\d?", re.ASCII | re.IGNORECASE)
 _WITH_DECIMAL_MARK = {
     ".": re.compile(r"(\d*|[1-9]\d{0,2}(?:[,'’ ]\d{2,3})*[,'’ ]\d{3})(?:\.(\d+))?", re.ASCII),
     ",": re.compile(r"(\d*|[1-9]\d{0,2}(?:[.'’ ]\d{3})+)(?:,(\d+))?", re.ASCII),
@@ -44,7 +45,10 @@ def _readings(text: str) -> dict[str, Decimal]:
     """What the text means with each decimal mark that fits it."""
     if len(text) > _MAX_LENGTH:
         return {}
-    text = "".join("¤" if unicodedata.category(sign) == "Sc" else sign for sign in " ".join(text.split()))
+    text = " ".join(unicodedata.normalize("NFKC", text).split())
+    if _EXPONENT.fullmatch(text):
+        return dict.fromkeys(_WITH_DECIMAL_MARK, Decimal(f"{Decimal(text.replace(',', '.')):f}"))
+    text = "".join("¤" if unicodedata.category(sign) == "Sc" else sign for sign in text)
     signed = _SIGNED.fullmatch(_CURRENCY.sub("", text).strip())
     if not signed or not signed.lastgroup or not (digits := signed[signed.lastgroup].strip()):
         return {}

@@ -17,7 +17,7 @@ def read_author(value: object) -> Author:
 def is_blank(value: object) -> bool:
     """Empty, or an export's way of saying so."""
     blanks = wording("integrations.files", "spellings")["blanks"]
-    return value is None or str(value).strip().casefold() in blanks
+    return value is None or str(value).strip() in blanks
 
 
 def _choice(kind: str, value: object) -> str:

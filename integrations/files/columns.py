@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 from domain.errors import BadInput
-from domain.text import storable
 
 _WORD = re.compile(r"[^\W_]+")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _MAX_LISTED = 40
 _MAX_SHOWN = 60
 
@@ -22,18 +22,20 @@ def cell_names(columns: Iterable[str], wanted: Collection[str]) -> list[str]:
     spellings = {folded(name): name for name in wanted}
     names: dict[str, str] = {}
     for position, column in enumerate(columns, 1):
-        name = spellings.get(folded(column)) or "_".join(_WORD.findall(column.lower())) or "column"
-        if name in names and name in wanted:
+        name = spellings.get(folded(column))
+        if name is None:
+            name = "_".join(_WORD.findall(_CAMEL_HUMP.sub(" ", column).lower())) or f"column_{position}"
+            while name in names:
+                name += f"_{position}"
+        elif name in names:
             raise BadInput(f"{shown(names[name])} and {shown(column)} are the same column. Rename one.")
-        names[f"{name}_{position}" if name in names or name == "column" else name] = column
-        if len(names) < position:
-            raise BadInput(f"Two columns are named {shown(column)}. Rename one.")
+        names[name] = column
     return list(names)
 
 
 def shown(value: object) -> str:
     """A name or a value, short enough for a one-line message."""
-    text = " ".join(storable(str(value)[: _MAX_SHOWN + 1]).split())
+    text = "".join(sign if sign.isprintable() else " " for sign in str(value)[: _MAX_SHOWN + 1])
     return f"`{text}`" if len(text) <= _MAX_SHOWN else f"`{text[:_MAX_SHOWN]}…`"
 
 

@@ -13,6 +13,9 @@ from integrations.files.columns import shown
 
 _MAX_LENGTH = 80
 _YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?) ?([./ -]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?![\d:])")
+# dateutil would find a date in 010224, and in 2024-13-01 by swapping the day and the month.
+_GUESSWORK = re.compile(r"\d+(?:\.\d+)?$|\d{4}[./-](?:1[3-9]|[23]\d)[./-]")
+_FULL_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _UNIX_TIME = re.compile(r"(\d{10})(?:\.?(\d{3})\d{0,3}|\.\d+)?")
 _SPREADSHEET_DAYS = re.compile(r"[2-6]\d{4}(?:\.\d+)?")
 _SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
@@ -33,14 +36,16 @@ class DateColumn:
         if len(text) <= _MAX_LENGTH:
             with suppress(ValueError, ArithmeticError):
                 moment = _counted(text) or _iso(text) or self._written(text)
-                moment.utcoffset()  # Raises for an offset of a day or more.
-                return moment
+                # Exports write the year 1 for "never", and moving that to a time zone overflows.
+                if moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC).year >= 1900:
+                    return moment
         raise NotADate(f"{shown(text)} is not a whole date. Write it as YYYY-MM-DD, with any time after it.")
 
     def _written(self, text: str) -> datetime:
-        day_first = False
-        if parts := _YEAR_LAST.search(text):
-            day_first = self._order(text, parts)
+        if _GUESSWORK.match(text):
+            raise ValueError(text)
+        parts = _YEAR_LAST.search(text)
+        day_first = self._order(text, parts) if parts else False
         plain = _ZONE_BEFORE_OFFSET.sub(" ", text)
         one, other = (parser.parse(plain, default=d, dayfirst=day_first, tzinfos=_zone) for d in _DEFAULTS)
         if one != other:
@@ -62,6 +67,17 @@ class DateColumn:
 
 class NotADate(BadInput):
     """As opposed to a date that can be read in two ways."""
+
+
+def looks_like_date(value: object) -> bool:
+    """Written with a four-digit year, so that no version number or count is taken for one."""
+    if not _FULL_YEAR.search(str(value)[:_MAX_LENGTH]):
+        return False
+    try:
+        DateColumn(()).read(value)
+    except BadInput as error:
+        return not isinstance(error, NotADate)
+    return True
 
 
 def _proves_day_first(text: str) -> bool | None:

@@ -1,5 +1,6 @@
 """Past messages in a help desk's export, for a shadow run."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -8,6 +9,7 @@ from pathlib import Path
 from domain.errors import BadInput
 from domain.messages import Message, parse_message
 from domain.wording import wording
+from integrations.files.addresses import read_sender
 from integrations.files.choices import is_blank, read_author, read_flag
 from integrations.files.columns import folded, listed, shown, suggestion
 from integrations.files.dates import DateColumn
@@ -22,7 +24,7 @@ _KINDS = ", ".join(SUFFIXES)
 @dataclass(frozen=True)
 class FiledMessage:
     file: str
-    """Its name, or its path under the folder that was given."""
+    """Its name, or its path under the folder that was given. Its whole path where two would be alike."""
     line: int
     message: Message
 
@@ -30,15 +32,17 @@ class FiledMessage:
 def read_messages(paths: Sequence[Path], mapping: Mapping[str, str]) -> Iterator[FiledMessage | Problem]:
     """Any `BadInput` is raised by this call, so that no run stops half-way through its files."""
     mapped = {_field(name): column for name, column in mapping.items()}
-    return chain.from_iterable(
-        [
-            _Export(file, name, mapped).messages()
-            if has_rows(file)
-            else [Problem(name, None, f"Skipped. Messages are read from {_KINDS} files.")]
-            for path in paths
-            for file, name in _files(path)
-        ]
-    )
+    files = {file.resolve(): (file, name) for path in paths for file, name in _files(path)}.values()
+    uses = Counter(name for _, name in files)
+    # A list, so that every file is checked now.
+    sources = [_messages(file, name if uses[name] == 1 else str(file), mapped) for file, name in files]
+    return chain.from_iterable(sources)
+
+
+def _messages(file: Path, name: str, mapped: Mapping[str, str]) -> Iterator[FiledMessage | Problem]:
+    if has_rows(file):
+        return _Export(file, name, mapped).messages()
+    return iter([Problem(name, None, f"Skipped. Messages are read from {_KINDS} files.")])
 
 
 def _field(name: str) -> str:
@@ -73,12 +77,13 @@ class _Export:
         # With `--map body=subject`, that column is not also the subject.
         taken = {folded(column) for column in mapped.values()}
         columns = {field: field for field in _FIELDS if folded(field) not in taken} | dict(mapped)
-        self._columns = {field: folded(column) for field, column in columns.items()}
+        self._columns = {field: folded(column) for field, column in columns.items() if column}
         self._check_columns(mapped)
         times = (
             row.cells.get(self._columns.get("sent_at", "")) for row in self._rows() if isinstance(row, Row)
         )
         self._readers: dict[str, Callable[[object], object]] = {
+            "from": read_sender,
             "author": read_author,
             "verified": read_flag,
             "sent_at": DateColumn(times).read,
@@ -110,7 +115,7 @@ class _Export:
         try:
             return self._readers[field](cell)
         except BadInput as error:
-            raise BadInput(f"`{field}`: {error}") from None
+            raise BadInput(f"`{field}`: {error} To ignore the column, use `--map {field}=`.") from None
 
     def _check_columns(self, mapped: Mapping[str, str]) -> None:
         columns = read_columns(self._path, self._columns.values())
@@ -120,12 +125,12 @@ class _Export:
             return
         present = {folded(column) for column in columns}
         has = f"Its columns are {listed(columns)}."
-        for column in mapped.values():
+        for column in filter(None, mapped.values()):
             if folded(column) not in present:
                 hint = suggestion(column, columns)
                 raise BadInput(f"--map: {self._name} has no column {shown(column)}.{hint} {has}")
         if self._columns.get("body") not in present:
-            option = shown(f"--map {_body_option(columns)}")
+            option = f"`--map {_body_option(columns)}`"
             raise BadInput(f"{self._name} has no `body` column. {has} Say which holds the text: {option}.")
 
 

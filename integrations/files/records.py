@@ -1,14 +1,15 @@
 """The records of a CSV file. One that is broken or huge costs none of those after it."""
 
 import csv
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, tee
 from pathlib import Path
 
-from integrations.files.lines import MAX_ROW_BYTES, TOO_LARGE, Line, Lines, Problem, open_lines
+from integrations.files.lines import MAX_ROW_BYTES, TOO_LARGE, Line, Problem, open_lines
 
-_BROKEN_QUOTE = 'A quote is broken. Put quotes around the whole cell, and double each quote inside it ("").'
+BROKEN_QUOTE = 'A quote is broken. Put quotes around the whole cell, and double each quote inside it ("").'
 
 # The csv module's own limit, 128 KB a cell, is shared by the whole process.
 csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_ROW_BYTES))
@@ -18,8 +19,6 @@ csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_ROW_BYTES))
 class Record:
     line: int
     cells: list[str]
-    doubtful: bool
-    """It follows a broken quote, so it may be only a line of that row's text."""
 
 
 class _Oversized(Exception):
@@ -38,28 +37,27 @@ def read_records(path: Path, separator: str) -> Iterator[Record | Problem]:
             following = lines if start >= broken_until else iter(())
             try:
                 cells = _cells(chain([first], following), separator)
-            except _Oversized as row:
-                if not _skip_quoted(following, row.quotes) and second_line:
-                    broken_until = max(broken_until, lines.number)
-                    lines.return_to(second_line)
-                    yield Problem(
-                        path.name, start, TOO_LARGE if first.size > MAX_ROW_BYTES else _BROKEN_QUOTE
-                    )
-                else:
-                    yield Problem(path.name, start, TOO_LARGE + _extent(start, lines))
-            except csv.Error:
+            except (csv.Error, _Oversized) as error:
+                if isinstance(error, _Oversized) and _skip_quoted(following, error.quotes):
+                    extent = f" It ends on line {lines.number}." if lines.number > start else ""
+                    yield Problem(path.name, start, TOO_LARGE + extent)
+                    continue
                 broken_until = max(broken_until, lines.number)
                 if second_line:
                     lines.return_to(second_line)
-                yield Problem(path.name, start, _BROKEN_QUOTE)
+                yield Problem(path.name, start, TOO_LARGE if first.size > MAX_ROW_BYTES else BROKEN_QUOTE)
             else:
                 if any(cells):
-                    yield Record(start, cells, doubtful=start <= broken_until)
+                    yield Record(start, cells)
 
 
 def _cells(lines: Iterator[Line], separator: str) -> list[str]:
-    reader = csv.reader(_within_limit(lines), delimiter=separator, skipinitialspace=True, strict=True)
-    return [cell.strip() for cell in next(reader)]
+    texts, again = tee(_within_limit(lines))
+    # Strict mode finds a broken quote, but also refuses the harmless space in `"a" , "b"`.
+    padding = re.compile(rf'" +(?={re.escape(separator)}|$)')
+    unpadded = (padding.sub('"', text) for text in texts)
+    next(csv.reader(unpadded, delimiter=separator, skipinitialspace=True, strict=True))
+    return [cell.strip() for cell in next(csv.reader(again, delimiter=separator, skipinitialspace=True))]
 
 
 def _within_limit(lines: Iterator[Line]) -> Iterator[str]:
@@ -80,7 +78,3 @@ def _skip_quoted(lines: Iterator[Line], quotes: int) -> bool:
             return False
         quotes += line.quotes
     return True
-
-
-def _extent(start: int, lines: Lines) -> str:
-    return f" It ends on line {lines.number}." if lines.number > start else ""
