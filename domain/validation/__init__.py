@@ -1,28 +1,56 @@
 """The check that every reply passes before it is sent: pure rules, with no model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from domain.drafts import Issue, IssueCode, Verdict
 from domain.settings import Replies
+from domain.text import abridge
+from domain.validation.clauses import clauses
+from domain.validation.conduct import actions, commentary, leaks
+from domain.validation.evidence import Evidence
+from domain.validation.fabrication import fabrications
 from domain.validation.phrases import banned
-from domain.validation.sentences import unbroken
+from domain.validation.sentences import Sentence, Span, sentences
+
+LONGEST_REPLY = 50_000
+_LONGEST_QUESTION = 3_000
+# More findings of one kind tell the writer nothing new.
+_MOST_ISSUES = 10
 
 
 def validate(text: str, *, question: str, evidence: Sequence[str], rules: Replies) -> Verdict:
     """What is wrong with a reply that may rely on `evidence` and on nothing else."""
-    if not any(token.is_word for token in unbroken(text).tokens):
-        return Verdict(issues=(Issue(code=IssueCode.FABRICATION), Issue(code=IssueCode.TOO_SHORT)))
-    issues = [
-        Issue(code=IssueCode.BANNED_PHRASE, excerpt=text[a:b]) for a, b in banned(text, rules.banned_phrases)
-    ]
-    known = set(unbroken("\n".join(evidence)).keys)
-    issues += [
-        Issue(code=IssueCode.FABRICATION, excerpt=text[token.start : token.end])
-        for token in unbroken(text).tokens
-        if token.key not in known and ("://" in token.key or "@" in token.key[1:])
-    ]
-    if len(text.split()) < rules.min_words:
+    # Length alone is only a warning, so these two carry an error as well.
+    if len(text) > LONGEST_REPLY:
+        return Verdict(issues=(Issue(code=IssueCode.FABRICATION), Issue(code=IssueCode.TOO_LONG)))
+    if not any(map(str.isalnum, text)):
+        return Verdict(issues=(Issue(code=IssueCode.MISSING_CITATION), Issue(code=IssueCode.TOO_SHORT)))
+    given, asked = Evidence(evidence), Evidence([abridge(question, _LONGEST_QUESTION)])
+    whole = sentences(text)
+    own = [sentence for sentence in whole if not (given.quotes(sentence) or _cites(sentence, given))]
+    found = {
+        IssueCode.INTERNAL_LEAK: leaks(text, own, given, asked.text),
+        IssueCode.META_COMMENTARY: commentary(own, given),
+        IssueCode.BANNED_PHRASE: banned(text, rules.banned_phrases),
+        IssueCode.UNBACKED_ACTION: actions(list(clauses(own)), given),
+        IssueCode.FABRICATION: fabrications(text, own, given, asked),
+    }
+    issues = [issue for code, spans in found.items() for issue in _issues(code, text, spans)]
+    words = sum(any(map(str.isalnum, word)) for word in text.split())
+    if words < rules.min_words:
         issues.append(Issue(code=IssueCode.TOO_SHORT))
-    if len(text.split()) > rules.max_words:
+    if words > rules.max_words:
         issues.append(Issue(code=IssueCode.TOO_LONG))
     return Verdict(issues=tuple(issues))
+
+
+def _cites(sentence: Sentence, evidence: Evidence) -> bool:
+    """Whether this is "Source: <title> (<link>)" with a title from the evidence. Links are checked apart."""
+    title = [token for token in sentence.tokens[2:] if "://" not in token.key]
+    return sentence.keys[:2] == ["source", ":"] and evidence.has(Sentence(sentence.source, title))
+
+
+def _issues(code: IssueCode, text: str, spans: Iterable[Span]) -> list[Issue]:
+    excerpts = (text[start:end] for start, end in sorted(islice(spans, _MOST_ISSUES)))
+    return [Issue(code=code, excerpt=excerpt) for excerpt in dict.fromkeys(excerpts)]

@@ -1,0 +1,50 @@
+"""Leaks, commentary and claims of action. What the evidence itself says is none of these."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from domain.validation.clauses import Clause
+from domain.validation.evidence import Evidence
+from domain.validation.sentences import Sentence, Span, any_of
+from domain.wording import wording
+
+_RULES = wording("domain", "validation_conduct")
+_MARKUP = re.compile("|".join(_RULES["markup"]))
+_ERRORS = re.compile(_RULES["errors"])
+_LEAKS, _COMMENTARY, _ACTIONS, _HEDGES = (
+    any_of(_RULES[name], _RULES["terms"])
+    for name in ("internal_leak", "meta_commentary", "unbacked_action", "hedges")
+)
+
+
+def leaks(text: str, own: Sequence[Sentence], evidence: Evidence, question: str) -> Iterator[Span]:
+    for pattern, sources in (_MARKUP, [evidence.text]), (_ERRORS, [evidence.text, question]):
+        for match in pattern.finditer(text):
+            if not any(_occurs(match[0], source) for source in sources):
+                yield match.span()
+    yield from _unsourced(_LEAKS, own, evidence)
+
+
+def commentary(own: Sequence[Sentence], evidence: Evidence) -> Iterator[Span]:
+    return _unsourced(_COMMENTARY, own, evidence)
+
+
+def actions(claims: Sequence[Clause], evidence: Evidence) -> Iterator[Span]:
+    """Only "once it has been sent" and its like are excused: no article knows what was done today."""
+    for claim in claims:
+        if claim.text.keys[-1] == "?":
+            continue
+        for found in claim.text.find(_ACTIONS):
+            lead = claim.text.part(0, claim.text.tokens.index(found.tokens[0]))
+            if not (lead.tokens and any(lead.find(_HEDGES))) and not evidence.has(claim.text):
+                yield found.span[0], claim.text.span[1]
+                break
+
+
+def _occurs(written: str, source: str) -> bool:
+    # Quoted code is often indented anew.
+    return written in source or "".join(written.split()) in "".join(source.split())
+
+
+def _unsourced(pattern: re.Pattern[str], own: Sequence[Sentence], evidence: Evidence) -> Iterator[Span]:
+    return (found.span for sentence in own for found in sentence.find(pattern) if not evidence.has(found))

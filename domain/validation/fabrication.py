@@ -1,0 +1,66 @@
+"""Every check of a reply's own sentences against its evidence."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from domain.validation.clauses import clauses
+from domain.validation.contacts import contacts, known_contacts
+from domain.validation.contradictions import contradictions
+from domain.validation.evidence import Evidence
+from domain.validation.figures import wrong_figures
+from domain.validation.inventions import invented_offers, invented_statements
+from domain.validation.names import unknown_names
+from domain.validation.sentences import Sentence, Span, any_of
+from domain.validation.terms import is_content
+from domain.wording import wording
+
+_FACTS = wording("domain", "validation_facts")
+_GREETING = any_of(_FACTS["greetings"])
+_SIGN_OFF = any_of(_FACTS["sign_offs"])
+_REFERRAL = re.compile(_FACTS["referral"])
+_COMMON = frozenset(_FACTS["common_names"].split())
+_SIGNATURE_LINES = 2
+_SIGNATURE_WORDS = 5
+
+
+def fabrications(text: str, own: Sequence[Sentence], evidence: Evidence, question: Evidence) -> Iterator[Span]:
+    found = list(contacts(text))
+    yield from _unknown_contacts(text, found, evidence, question)
+    # A contact has been judged whole, so its digits and capitals are not judged again.
+    judged = {place for span, _ in found for place in range(*span)}
+    body = []
+    for sentence in _unsigned(own):
+        greeting = next(sentence.find(_GREETING), sentence.part(0, 0))
+        for token in greeting.tokens[1:]:
+            is_name = text[token.start].isupper() and is_content(token.key) and token.key not in _COMMON
+            if is_name and token.key not in evidence.keys and token.key not in question.keys:
+                yield token.start, token.end
+        if rest := [token for token in sentence.tokens[len(greeting.tokens) :] if token.start not in judged]:
+            body.append(Sentence(text, rest))
+    if claims := list(clauses(body)):
+        yield from wrong_figures(claims, evidence, question)
+        yield from unknown_names(text, claims, evidence, question)
+        yield from contradictions(claims, evidence, question)
+        yield from invented_offers(claims, evidence)
+        yield from invented_statements(claims, evidence, question)
+
+
+def _unknown_contacts(
+    text: str, found: list[tuple[Span, str]], evidence: Evidence, question: Evidence
+) -> Iterator[Span]:
+    known = known_contacts(evidence.text) if found else set()
+    unknown = [(span, contact) for span, contact in found if contact not in known]
+    asked = known_contacts(question.text) if unknown else set()
+    for (start, end), contact in unknown:
+        if contact not in asked or _REFERRAL.search(text[max(start - 40, 0) : start]):
+            yield start, end
+
+
+def _unsigned(own: Sequence[Sentence]) -> Sequence[Sentence]:
+    """Without a closing "Best, Sam", which is no claim."""
+    for index in range(max(len(own) - _SIGNATURE_LINES - 1, 0), len(own)):
+        signature = [sentence.words for sentence in own[index + 1 :]]
+        brief = all(len(line.split()) <= _SIGNATURE_WORDS for line in signature)
+        if _SIGN_OFF.match(own[index].plain) and brief and all(s.keys[-1].isalpha() for s in own[index + 1 :]):
+            return own[:index]
+    return own

@@ -1,0 +1,129 @@
+"""Numerals with what they measure: the unit, the rate and the bound."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import dropwhile, takewhile
+
+from domain.validation.clauses import Clause
+from domain.validation.numerals import OPENERS, Numeral, numeral
+from domain.validation.sentences import Sentence, any_of
+from domain.validation.terms import is_content, stem, term, terms
+from domain.wording import wording
+
+_FACTS = wording("domain", "validation_facts")
+_WEAK, _RATE_WORDS, _FILLERS, _WORKING = (
+    frozenset(_FACTS[name].split()) for name in ("weak_numbers", "rate_words", "fillers", "working")
+)
+_BOUNDS = {name: any_of([f"(?:{_FACTS[name][0]})(?: [$€£])?$"]) for name in ("upper_bounds", "lower_bounds")}
+_PERIODS = terms(_FACTS["periods"].split())
+_RANGE_WORDS = ("-", "–", "to", "or", "and")
+_REACH = 10
+
+
+def _units() -> dict[str, list[tuple[str, float]]]:
+    units = defaultdict(list)
+    for kind, sizes in _FACTS["units"].items():
+        for names, size in sizes.items():
+            for name in names.split():
+                units[stem(name)].append((kind, size))
+    return dict(units)
+
+
+_UNITS = _units()
+
+
+@dataclass(frozen=True)
+class Quantity:
+    clause: Clause
+    first: int
+    stop: int
+    values: tuple[float | str, ...]
+    """As written, whatever the unit."""
+    readings: frozenset[tuple[str, float | str]]
+    """Each kind of measure that it can be, with its size. Empty for a count."""
+    nouns: frozenset[str]
+    rate: str | None
+    weak: bool
+
+    @property
+    def text(self) -> Sentence:
+        return self.clause.text.part(self.first, self.stop)
+
+    @property
+    def kinds(self) -> set[str]:
+        return {kind for kind, _ in self.readings}
+
+    @property
+    def bound(self) -> str | None:
+        lead = " ".join(self.clause.text.keys[max(self.first - 5, 0) : self.first])
+        return next((name for name, pattern in _BOUNDS.items() if pattern.search(lead)), None)
+
+
+def quantities(clause: Clause) -> Iterator[Quantity]:
+    keys, stop = clause.text.keys, 0
+    for index, key in enumerate(keys):
+        if index < stop or not (key in OPENERS or key[0].isdecimal()):
+            continue
+        if found := numeral(keys[index : index + _REACH]):
+            quantity = _measure(clause, index, found)
+            if quantity.readings or key not in ("a", "an"):
+                yield quantity
+            stop = quantity.stop
+
+
+def _measure(clause: Clause, first: int, found: Numeral) -> Quantity:
+    keys, stop = clause.text.keys, first + found.length
+    if found.kind:
+        readings = frozenset((found.kind, value) for value in found.values)
+        return Quantity(clause, first, stop, found.values, readings, frozenset(), None, weak=False)
+    weak = found.length == 1 and keys[first] in _WEAK
+    after = keys[stop : stop + _REACH]
+    rest = _past_range(after)
+    units, length = _unit(rest)
+    if first and not keys[first - 1].isalnum() and keys[first - 1] in _UNITS and keys[first - 1] != "%":
+        first -= 1
+        units, length, rest = _UNITS[keys[first]], 0, after
+    elif rest is after:
+        stop += length
+    nouns = [] if units else list(takewhile(is_content, dropwhile(_FILLERS.__contains__, rest)))[:3]
+    rate, reach = _rate(rest[length:])
+    return Quantity(
+        clause,
+        first,
+        stop + reach * (rest is after),
+        found.values,
+        frozenset((kind, round(v * size, 6)) for kind, size in units for v in found.values if not isinstance(v, str)),
+        terms(nouns),
+        rate,
+        weak,
+    )
+
+
+def _past_range(after: list[str]) -> list[str]:
+    """In "3 to 5 days", the unit of 3 stands after 5."""
+    if len(after) > 2 and after[0] in _RANGE_WORDS and after[1] != "-" and (end := numeral(after[1:])):
+        return after[1 + end.length :]
+    return after
+
+
+def _unit(after: list[str]) -> tuple[list[tuple[str, float]], int]:
+    for index, key in enumerate(after):
+        if key not in _FILLERS and key not in _WORKING:
+            # "Hourly" has the stem of "hour", and is a rate.
+            units = [] if key.endswith("ly") else _UNITS.get(stem(key), [])
+            prefix = "" if _WORKING.isdisjoint(after[:index]) else "working "
+            return [(prefix + kind, size) for kind, size in units], index + 1 if units else 0
+    return [], 0
+
+
+def _rate(after: list[str]) -> tuple[str | None, int]:
+    """The period in "a month" or "monthly", and how many tokens reach to its end."""
+    for index, key in enumerate(after[:5]):
+        if key in ("a", "an") and index and after[index - 1] in _FACTS["durations"].split():
+            break
+        if term(key) in _PERIODS and (key.endswith("ly") or (index and after[index - 1] in _RATE_WORDS)):
+            return term(key), index + 1
+        if key[0].isdecimal() or key in (",", *_RANGE_WORDS):
+            break
+    return None, 0
