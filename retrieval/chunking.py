@@ -16,7 +16,8 @@ SECTION_TOKENS = 600
 WINDOW_TOKENS = 160
 # WordPiece counts a word of any length as one unknown token, so characters are limited too.
 _CHARACTERS_A_TOKEN = 10
-_MARKUP = wording("retrieval", "markup")
+_STEP = re.compile(wording("retrieval", "markup")["step_heading"])
+_ASIDE = re.compile(wording("retrieval", "markup")["aside_heading"])
 
 Count = Callable[[str], int]
 
@@ -38,7 +39,7 @@ class _Topic:
     def flattened(self) -> Iterator[str]:
         yield from self.blocks
         for child in self.children:
-            yield f"{child.heading}:" if child.heading[-1].isalnum() else child.heading
+            yield f"{child.heading.rstrip('.:')}:"
             yield from child.flattened()
 
 
@@ -71,16 +72,21 @@ def _outline(parts: Iterable[Heading | str]) -> _Topic:
 def _topics(
     topic: _Topic, headings: tuple[str, ...], title: str, count: Count
 ) -> Iterator[tuple[tuple[str, ...], list[str]]]:
-    """The blocks under each heading. Subheadings that are steps or warnings stay with their parent."""
-    attached = re.compile(_MARKUP["step_heading"]), re.compile(_MARKUP["aside_heading"])
-    taken = 0
-    while taken < len(topic.children) and any(p.match(topic.children[taken].heading) for p in attached):
-        taken += 1
-    blocks = list(_Topic(0, "", topic.blocks, topic.children[:taken]).flattened())
-    if sum(map(count, blocks)) > SECTION_TOKENS:
-        blocks, taken = topic.blocks, 0
-    yield headings, blocks
-    for child in topic.children[taken:]:
+    """The blocks under each heading. Subheadings that are one procedure stay with their parent, if all fit."""
+    steps = [at for at, child in enumerate(topic.children) if _STEP.match(child.heading)]
+    first, last = (steps[0], steps[-1] + 1) if steps else (0, 0)
+    while first and _ASIDE.match(topic.children[first - 1].heading):
+        first -= 1
+    while last < len(topic.children) and _ASIDE.match(topic.children[last].heading):
+        last += 1
+    own = [] if first else topic.blocks
+    procedure = list(_Topic(0, "", own, topic.children[first:last]).flattened())
+    if sum(map(count, procedure)) > SECTION_TOKENS:
+        first, last, procedure = 0, 0, topic.blocks
+    if first:
+        yield headings, topic.blocks
+    yield headings, procedure
+    for child in topic.children[:first] + topic.children[last:]:
         is_title = child.heading.replace("`", "").casefold() == title.replace("`", "").casefold()
         yield from _topics(child, headings if is_title else (*headings, child.heading), title, count)
 

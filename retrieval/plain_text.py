@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
-from textwrap import indent
+from textwrap import dedent, indent
 from urllib.parse import quote
 
 from bs4 import BeautifulSoup, Tag
@@ -60,7 +60,7 @@ class PlainText:
         if tag.name in _HEADINGS:
             yield Heading(int(tag.name[1]), self._line(tag.children, depth, links=False).replace("\n", " "))
         elif tag.name == "pre":
-            if code := tag.get_text().strip("\n").rstrip():
+            if code := dedent(tag.get_text()).strip("\n").rstrip():
                 fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
                 yield f"{fence}\n{code}\n{fence}"
         elif tag.name == "table":
@@ -114,6 +114,7 @@ class PlainText:
 
     def _line(self, nodes: Iterable[PageElement], depth: int, links: bool = True) -> str:
         text = "".join(self._inline(node, depth + 1, links) for node in nodes)
+        text = re.sub(_MARKUP["mentions_picture"], "", text)
         return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
 
     def _inline(self, node: PageElement, depth: int, links: bool) -> str:
@@ -141,15 +142,24 @@ def _name(node: PageElement) -> str:
     return node.name if isinstance(node, Tag) else ""
 
 
+def _continues(before: str, block: str) -> bool:
+    """Whether the two are one list, which a picture had cut in two."""
+    listed = kind(block) in (Kind.BULLETS, Kind.STEPS) and not block.startswith("1. ")
+    return listed and kind(before) is kind(block)
+
+
 def _without_pointers(parts: list[Heading | str]) -> list[Heading | str]:
     """Removes the stand-ins, and mends each paragraph that ended in a colon before one."""
     kept: list[Heading | str] = []
     parts = [part for part in parts if part]
     for part, following in zip(parts, [*parts[1:], None], strict=False):
+        lead = kept[-1] if kept else None
+        if isinstance(part, str) and isinstance(lead, str) and _continues(lead, part):
+            kept[-1] = f"{lead}\n{part}"
+            continue
         if part not in (_PICTURE, _CONTENTS):
             kept.append(part)
             continue
-        lead = kept[-1] if kept else None
         if not isinstance(lead, str) or not lead.endswith(":"):
             continue
         if part == _PICTURE and isinstance(following, str) and kind(following) in (Kind.STEPS, Kind.CODE):

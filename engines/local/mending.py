@@ -1,0 +1,54 @@
+"""Taking what the validator refused out of a quotation, where that changes nothing that matters."""
+
+import re
+from collections.abc import Collection
+
+from engines.local.confidence import coverage
+from engines.local.excerpts import is_warning, shows, without_empty_promises
+from retrieval import prose
+from retrieval.prose import Kind
+
+EM_DASH = "—"
+_CODE_OR_DASH = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*+`|(?P<dash> ?—++ ?)", re.DOTALL)
+
+
+def mend(quotation: str, refused: Collection[str], question: str) -> str | None:
+    """The quotation without the refused excerpts, or None if it would lose a step, a warning or its answer."""
+    if EM_DASH in refused:
+        quotation = without_dashes(quotation)
+    faults = [excerpt for excerpt in refused if excerpt in quotation]
+    if not faults:
+        return quotation
+    kept = [_without_sentences(block, faults) for block in prose.blocks(quotation)]
+    rest = "\n\n".join(without_empty_promises([block for block in kept if block]))
+    if not rest or any(fault in rest for fault in faults):
+        return None
+    unmoored = shows("leans_back", rest) and not quotation.startswith(prose.sentences(rest)[0])
+    return None if unmoored or coverage(question, rest) < coverage(question, quotation) else rest
+
+
+def without_dashes(text: str) -> str:
+    """Code keeps its dashes, since it would no longer work."""
+
+    def punctuation(found: re.Match[str]) -> str:
+        if not found["dash"]:
+            return found[0]
+        before, after = text[found.start() - 1 : found.start()], text[found.end() : found.end() + 1]
+        in_a_sentence = (before.isalnum() or before in tuple(")`\"”")) and after not in ("", "\n", "|")
+        is_range = before.isdigit() and after.isdigit()
+        return ", " if in_a_sentence and not is_range else re.sub("—+", "-", found[0])
+
+    return _CODE_OR_DASH.sub(punctuation, text)
+
+
+def _without_sentences(block: str, faults: Collection[str]) -> str:
+    if prose.kind(block) not in (Kind.PARAGRAPH, Kind.NOTE) or is_warning(block):
+        return block
+    for sentence in prose.sentences(block):
+        fault = next((fault for fault in faults if fault in sentence), None)
+        if fault and not (
+            sentence.endswith(":") or shows("instruction", sentence) or shows("condition", sentence.replace(fault, ""))
+        ):
+            before, _, after = block.partition(sentence)
+            block = f"{before}{after.lstrip()}".strip()
+    return block

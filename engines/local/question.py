@@ -1,0 +1,95 @@
+"""Finding what a message asks, among its greeting, its story and its signature."""
+
+import re
+from dataclasses import dataclass
+
+from domain.text import abridge
+from domain.wording import wording
+from engines.local.sentences import sentences
+from retrieval.terms import terms
+
+_RULES = wording("engines.local", "writer")["question"]
+_FILLER = frozenset(_RULES["filler"].split())
+_MAX_CHARACTERS = 4_000
+# The reranker was trained on short queries, and each further word costs time for every passage.
+_MAX_WORDS = 50
+
+
+@dataclass(frozen=True)
+class Question:
+    request: str
+    """The sentences that ask."""
+    story: str
+    """All that the customer said, less the courtesies."""
+
+
+def read_question(message: str, subject: str, passages: str) -> Question:
+    said = _said(message)
+    request = _in_the_words_of(_request(said, subject), passages)
+    return Question(request, _in_the_words_of(" ".join(said), passages) or request)
+
+
+def asks(kind: str, question: str) -> bool:
+    return re.search(_RULES[kind], question) is not None
+
+
+def _request(said: list[str], subject: str) -> str:
+    """The sentences that ask for something, or else those that report a problem, or else all of them."""
+    wanted = (
+        [at for at, sentence in enumerate(said) if asks("request", sentence)]
+        or [at for at, sentence in enumerate(said) if asks("problem", sentence)][:1]
+        or list(range(len(said)))
+    )
+    chosen = [said[at] for at in wanted]
+    if not chosen or asks("leans_back", chosen[0]) or not keywords(" ".join(chosen)):
+        before = said[: wanted[0]] if wanted else []
+        if before:
+            chosen.insert(0, before[-1])
+        elif len(keywords(" ".join(chosen))) < 2:
+            chosen.insert(0, re.sub(r"(?i)^(?:(?:re|fwd?): ?)+", "", subject[:200]))
+    return " ".join(" ".join(chosen).split()[:_MAX_WORDS])
+
+
+def _said(message: str) -> list[str]:
+    said: list[str] = []
+    for sentence in sentences(abridge(message, _MAX_CHARACTERS).replace("’", "'")):
+        if re.match(_RULES["sign_off"], sentence):
+            if said:
+                break
+            continue
+        sentence = re.sub(_RULES["greeting"], "", sentence)
+        # "Thanks, but where is it?" still asks.
+        polite = asks("pleasantry", sentence) and not (asks("request", sentence) and len(keywords(sentence)) > 1)
+        if sentence and not polite:
+            said.append(sentence)
+    return said
+
+
+def keywords(text: str) -> list[str]:
+    return list(dict.fromkeys(word for word in re.findall(r"\w+", text.lower()) if word not in _FILLER))
+
+
+def _in_the_words_of(question: str, passages: str) -> str:
+    """The question with "log in" as "sign in", say, if the passages only ever call it that."""
+    known = _stemmed(passages)
+    for group in _RULES["synonyms"]:
+        used = [phrase for phrase in group if _stemmed(phrase) in known]
+        if used and (unused := [phrase for phrase in group if phrase not in used]):
+            question = re.sub(rf"(?i)\b(?:{'|'.join(map(re.escape, unused))})s?\b", used[0], question)
+    return question
+
+
+def is_opposite(question: str, heading: str) -> bool:
+    """Whether the one speaks only of enabling, say, and the other only of disabling."""
+    for sides in _RULES["opposites"]:
+        asked, offered = (
+            [any(_stemmed(phrase) in text for phrase in side) for side in sides]
+            for text in (_stemmed(question), _stemmed(heading))
+        )
+        if sum(asked) == sum(offered) == 1 and asked != offered:
+            return True
+    return False
+
+
+def _stemmed(text: str) -> str:
+    return f" {' '.join(terms(text))} "
