@@ -21,6 +21,19 @@ class Unavailable(Exception):
     """A server, download or secret that Deskhand needs cannot be had."""
 
 
+class Refused(Exception):
+    """An outside service certainly did not do what it was asked."""
+
+    def __init__(self, detail: str, *, permanent: bool = False, retry_after: float | None = None) -> None:
+        super().__init__(detail)
+        self.permanent = permanent
+        self.retry_after = retry_after
+
+
+class Unconfirmed(Exception):
+    """An outside service may or may not have done what it was asked."""
+
+
 def complaints(error: ValidationError) -> Iterator[tuple[str, str]]:
     """Each invalid field's dotted name and what is wrong with it, without echoing its value."""
     for entry in error.errors():

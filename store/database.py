@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, LiteralString
 
 from psycopg import AsyncConnection
@@ -35,6 +36,11 @@ class Transaction:
     async def one(self, sql: LiteralString, **values: Any) -> DictRow:
         (row,) = await self.rows(sql, **values)
         return row
+
+    async def now(self) -> datetime:
+        """The database's clock, which stamps every row. A worker's own may differ."""
+        moment: datetime = (await self.one("SELECT clock_timestamp() AS now"))["now"]
+        return moment
 
     async def lock(self, name: str) -> None:
         """Waits for a lock on something that may have no row yet, and holds it until the transaction ends."""

@@ -1,0 +1,85 @@
+"""Takes a validated reply through the gate and out to its channel."""
+
+from dataclasses import dataclass
+
+import httpx2
+from temporalio import activity
+
+from activities.escalate import hand_over
+from domain.access import Reader
+from domain.errors import Refused
+from domain.outcomes import Delivery, Outcome, Reason, Staff, Step
+from domain.sending import Moment, obstacle
+from domain.settings import DIRECT_CHANNELS, Settings, WebhookChannel
+from domain.temporal import TurnRef
+from domain.turns import Reply, Turn
+from integrations.channels.webhook import post_reply
+from store import conversations, outbox, tenants, turns
+from store.database import Database, Transaction
+from store.search import may_read
+
+
+@dataclass(frozen=True)
+class Send:
+    database: Database
+    http: httpx2.AsyncClient
+
+    @activity.defn(name=Step.SEND.value)
+    async def run(self, ref: TurnRef) -> None:
+        # Intake takes the same lock, so a takeover or a newer message comes wholly before the claim or after it.
+        async with self.database.tenant(ref.tenant) as tx:
+            turn = await turns.lock(tx, ref)
+            if turn.outcome is not None:
+                return None
+            assert turn.reply
+            settings = (await tenants.load(tx)).settings
+            if reason := obstacle(turn, turn.reply, await _moment(tx, turn, turn.reply, settings)):
+                return await _stop(tx, turn, reason)
+            if turn.conversation.shadow:
+                return await _delivered(tx, turn, Delivery.SHADOW)
+            if (channel := _channel(turn, settings)) is None:
+                return await _delivered(tx, turn, Delivery.SENT)
+            await outbox.claim(tx, turn.id)
+        try:
+            await post_reply(self.http, channel, turn, turn.reply.draft.text)
+        except Refused:
+            async with self.database.tenant(ref.tenant) as tx:
+                await outbox.release(tx, turn.id)
+            raise
+        async with self.database.tenant(ref.tenant) as tx:
+            await _delivered(tx, await turns.lock(tx, ref), Delivery.SENT)
+
+
+async def _moment(tx: Transaction, turn: Turn, reply: Reply, settings: Settings) -> Moment:
+    reader = Reader.holding(await tenants.account(tx, turn.verified_sender))
+    return Moment(
+        mode=settings.mode,
+        taken_over=await conversations.taken_over(tx, turn),
+        newer_message=await conversations.has_newer_message(tx, turn),
+        may_read=await may_read(tx, reader, reply.draft.citations),
+    )
+
+
+def _channel(turn: Turn, settings: Settings) -> WebhookChannel | None:
+    """From the serving settings, so that mending a wrong URL mends the retries too."""
+    name = turn.conversation.channel
+    if name is None or name in DIRECT_CHANNELS:
+        return None
+    if channel := settings.channel(name):
+        return channel
+    raise Refused(f"The tenant no longer has a channel `{name}`.", permanent=True)
+
+
+async def _stop(tx: Transaction, turn: Turn, reason: Reason) -> None:
+    match reason:
+        case Reason.AWAITING_REVIEW:
+            await turns.settle(tx, turn.id, Outcome.HELD, reason)
+        case Reason.TAKEN_OVER | Reason.NEWER_MESSAGE:
+            await turns.withdraw(tx, turn.id, reason)
+        case _:
+            await hand_over(tx, turn, Staff.HUMAN, reason)
+
+
+async def _delivered(tx: Transaction, turn: Turn, delivery: Delivery) -> None:
+    await outbox.mark(tx, turn.id, delivery)
+    await turns.settle(tx, turn.id, Outcome.REPLIED, Reason.ANSWERED)

@@ -1,0 +1,48 @@
+"""The safety net: wakes conversations whose signal was lost, and escalates those past their deadline."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from temporalio import activity
+from temporalio.client import Client
+
+from activities.escalate import hand_over
+from activities.wake import wake
+from domain.outcomes import Reason, Staff
+from store import conversations, tenants, turns, waiting
+from store.database import Database
+
+
+@dataclass(frozen=True)
+class Sweep:
+    database: Database
+    client: Client
+
+    @activity.defn(name="sweep")
+    async def run(self) -> None:
+        failures: list[Exception] = []
+        for tenant in await self.database.tenant_ids():
+            async with self.database.tenant(tenant) as tx:
+                everyone = await waiting.for_the_agent(tx)
+            for one in everyone:
+                try:
+                    await self._escalate_if_overdue(tenant, one.conversation.id)
+                    await wake(self.client, one.conversation)
+                except Exception as failure:  # noqa: BLE001 (one conversation must not cost the others their net)
+                    failures.append(failure)
+        if failures:
+            raise failures[0]
+
+    async def _escalate_if_overdue(self, tenant_id: str, conversation_id: UUID) -> None:
+        """Relies on nothing in the conversation's workflow, which may be what is broken."""
+        async with self.database.tenant(tenant_id) as tx:
+            conversation = await conversations.lock(tx, conversation_id)
+            tenant = await tenants.load(tx)
+            turn = await turns.latest(tx, conversation_id)
+            in_hand = turn if turn and turn.outcome is None else None
+            messages = in_hand.messages if in_hand else await conversations.unanswered(tx, conversation_id)
+            now = await tx.now()
+            waits = [(now - one.waiting_since).total_seconds() for one in messages if one.waiting_since]
+            if max(waits, default=0) > tenant.settings.timing.deadline_seconds:
+                overdue = in_hand or await turns.open_turn(tx, conversation, tenant, messages)
+                await hand_over(tx, overdue, Staff.HUMAN, Reason.OVERDUE)

@@ -1,0 +1,60 @@
+"""Reaching the servers from a command, and starting the embedded ones where they are needed."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from deskhand.desk import Desk
+    from deskhand.embedded.stack import Stack
+    from deskhand.servers import Servers
+    from store.database import Transaction
+
+Result = TypeVar("Result")
+
+
+def stack() -> "Stack":
+    from deskhand.embedded.stack import Stack
+    from integrations.environment import home
+
+    return Stack(home())
+
+
+def servers(*, fleet: bool = True) -> "Servers":
+    from deskhand.servers import Servers
+
+    return Servers.own() or stack().up(fleet=fleet)
+
+
+def at_desk(work: Callable[["Desk"], Awaitable[Result]]) -> Result:
+    """For work that needs workflows."""
+    from deskhand.desk import open_desk
+
+    found = servers()
+    found.check_database()
+
+    async def run() -> Result:
+        async with open_desk(found) as desk:
+            return await work(desk)
+
+    return asyncio.run(run())
+
+
+def in_tenants(tenant: str | None, work: Callable[["Transaction"], Awaitable[Result]]) -> list[Result]:
+    """For work that needs only the store: one transaction for this tenant, or for each if none is named."""
+    from store import tenants
+    from store.database import open_database
+
+    found = servers()
+    found.check_database()
+
+    async def run() -> list[Result]:
+        results = []
+        async with open_database(found.database_url) as database:
+            for name in await database.tenant_ids() if tenant is None else [tenant]:
+                async with database.tenant(name) as tx:
+                    await tenants.load(tx)
+                    results.append(await work(tx))
+        return results
+
+    return asyncio.run(run())

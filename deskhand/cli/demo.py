@@ -1,0 +1,28 @@
+"""The demo: a starter tenant and a few of its customers."""
+
+import json
+
+from deskhand.cli.connection import stack
+from deskhand.cli.messages import take_turn
+from deskhand.cli.output import describe, inset, say
+from deskhand.cli.tenants import apply_folder
+from deskhand.starters import STARTERS
+
+
+def play() -> None:
+    servers = stack().up()
+    apply_folder(STARTERS / "demo")
+    for line in (STARTERS / "demo" / "messages.jsonl").read_text(encoding="utf-8").splitlines():
+        message = json.loads(line)
+        say(f"\n{message['from']} writes:\n{inset(message['body'])}")
+        say(describe(take_turn("demo", message)))
+    places = {
+        "Temporal UI": servers.temporal_ui,
+        "API": f"{stack().status()['api_url']}/openapi.json",
+        "Chat": "deskhand chat demo --from ana@example.com",
+        "Escalations": "deskhand escalations demo",
+        "Your own": "deskhand init acme --knowledge path/to/markdown",
+        "Stop": "deskhand down",
+    }
+    say("\nDeskhand is still running.")
+    say("\n".join(f"  {name:<12} {place}" for name, place in places.items() if place))

@@ -1,0 +1,129 @@
+"""Commands that put messages to the agent."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+from uuid import uuid4
+
+import click
+
+from deskhand.cli import options
+from deskhand.cli.connection import at_desk
+from deskhand.cli.output import describe, say, say_json, warn
+
+if TYPE_CHECKING:
+    from deskhand.desk import Desk
+    from domain.records import TurnRecord
+
+_PATIENCE_SECONDS = 15
+_in_conversation = click.option(
+    "--conversation", type=options.TEXT, metavar="ID", help="Continue this conversation."
+)
+_in_shadow = click.option("--shadow", is_flag=True, help="Only record what would happen.")
+
+
+@click.command()
+@options.tenant
+@click.argument("text", type=options.TEXT)
+@options.sender
+@click.option("--subject", type=options.TEXT, default="")
+@_in_conversation
+@_in_shadow
+@click.option("--at", metavar="TIME", help="With --shadow: the message's time, in ISO 8601.")
+@options.as_json
+def ask(
+    tenant: str,
+    text: str,
+    sender: str | None,
+    subject: str,
+    conversation: str | None,
+    shadow: bool,
+    at: str | None,
+    as_json: bool,
+) -> None:
+    """Send one message and show its turn."""
+    if at and not shadow:
+        raise click.UsageError("--at needs --shadow: a live message is sent now.")
+    fields = {"body": text, "from": sender, "subject": subject, "conversation": conversation, "sent_at": at}
+    turn = take_turn(tenant, fields, shadow=shadow)
+    if as_json:
+        say_json(turn)
+    else:
+        say(f"{describe(turn)}\nConversation {turn.conversation}")
+
+
+@click.command()
+@options.tenant
+@options.sender
+@_in_conversation
+@_in_shadow
+def chat(tenant: str, sender: str | None, conversation: str | None, shadow: bool) -> None:
+    """Talk to the agent, a message a line."""
+    from deskhand.cli.connection import in_tenants
+    from domain.errors import BadInput
+    from store import tenants
+
+    (found,) = in_tenants(tenant, tenants.load)
+    conversation = conversation or str(uuid4())
+    say(f"{found.settings.name}, conversation {conversation}. Ctrl-D ends it.")
+    sys.stdin.reconfigure(errors="replace")  # type: ignore[union-attr]
+    while True:
+        try:
+            line = input("> " if sys.stdin.isatty() else "")
+        except EOFError:
+            return
+        if line.strip():
+            try:
+                say(
+                    describe(
+                        take_turn(
+                            tenant,
+                            {"body": line, "from": sender, "conversation": conversation},
+                            shadow=shadow,
+                        )
+                    )
+                )
+            except BadInput as error:
+                warn(str(error))
+
+
+@click.command()
+@options.tenant
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option(
+    "--map", "maps", multiple=True, metavar="FIELD=COLUMN", help="Read a field from another column."
+)
+@click.option("--sample", type=click.IntRange(1), metavar="N", help="Run only N of the conversations.")
+@options.as_json
+def shadow(
+    tenant: str, paths: tuple[Path, ...], maps: tuple[str, ...], sample: int | None, as_json: bool
+) -> None:
+    """Run past messages, from JSONL or CSV, and send nothing."""
+    from deskhand.cli.shadow import replay
+    from integrations.files.messages import read_messages
+
+    if malformed := [pair for pair in maps if "=" not in pair]:
+        raise click.UsageError(
+            f"Write --map as FIELD=COLUMN, such as body=Message, and not as `{malformed[0]}`."
+        )
+    rows = read_messages(paths, dict(pair.split("=", 1) for pair in maps))
+    at_desk(lambda desk: replay(desk, tenant, rows, sample, as_json))
+
+
+def take_turn(tenant: str, fields: dict[str, str | None], *, shadow: bool = False) -> "TurnRecord":
+    from domain.messages import parse_message
+
+    message = parse_message({**fields, "channel": "cli"})
+
+    async def run(desk: "Desk") -> "TurnRecord":
+        accepted = await desk.submit(tenant, message, hurry=True, shadow=shadow)
+        if (turn := await desk.answer_to(accepted, _PATIENCE_SECONDS)) is None:
+            warn("The message is stored and has no outcome yet. Is a worker running? See `deskhand stuck`.")
+            turn = await desk.answer_to(accepted, None)
+        assert turn
+        return turn
+
+    return at_desk(run)
+
+
+COMMANDS = (ask, chat, shadow)

@@ -1,0 +1,25 @@
+"""The embedded Temporal server, with its UI."""
+
+from deskhand.embedded.processes import Process
+from deskhand.embedded.programs import programs
+from deskhand.embedded.state import LOOPBACK, State, listening
+
+
+def start(process: Process, state: State) -> None:
+    process.start(
+        [
+            programs() / "temporal",
+            *("server", "start-dev", "--disable-config-env", "--disable-config-file"),
+            f"--ip={LOOPBACK}",
+            f"--port={state.claim_port('temporal')}",
+            f"--ui-port={state.claim_port('temporal_ui')}",
+            f"--db-filename={process.home / 'temporal.db'}",
+            "--sqlite-pragma=journal_mode=WAL",
+            # The default of 20 polls a second adds about 50 ms to every step.
+            "--dynamic-config-value=history.transferProcessorMaxPollRPS=1000",
+        ]
+    )
+
+
+def prepare(process: Process, state: State) -> None:
+    process.wait_until(lambda: listening(state.ports["temporal"]) and listening(state.ports["temporal_ui"]))

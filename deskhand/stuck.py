@@ -1,0 +1,76 @@
+"""Finding conversations that are retrying or overdue. It reads only the store, so it works when Temporal does not."""
+
+from datetime import datetime
+from typing import Literal
+from urllib.parse import quote
+
+from domain.conversations import Conversation, pause_left
+from domain.outcomes import Outcome
+from domain.temporal import CONVERSATION, QUEUED, ConversationRef
+from domain.values import Value
+from store import conversations, tenants, turns, waiting
+from store.database import Transaction
+
+
+class Stuck(Value):
+    tenant: str
+    conversation: str
+    workflow_id: str
+    step: str
+    since: datetime
+    reason: Literal["retrying", "overdue"]
+    failure: str | None = None
+    link: str | None
+
+
+class Links(Value):
+    ui: str | None
+    namespace: str
+
+    def workflow(self, workflow_id: str) -> str | None:
+        return self.ui and f"{self._workflows}/{quote(workflow_id)}"
+
+    def waiting(self) -> str | None:
+        query = f'`WorkflowType`="{CONVERSATION}" AND `ExecutionStatus`="Running"'
+        return self.ui and f"{self._workflows}?query={quote(query)}"
+
+    @property
+    def _workflows(self) -> str:
+        return f"{str(self.ui).rstrip('/')}/namespaces/{quote(self.namespace)}/workflows"
+
+
+async def find_stuck(tx: Transaction, links: Links) -> list[Stuck]:
+    timing, now = (await tenants.load(tx)).settings.timing, await tx.now()
+
+    def entry(conversation: Conversation, step: str, since: datetime, failure: str | None = None) -> Stuck:
+        workflow_id = ConversationRef(conversation.tenant, conversation.id).workflow_id
+        return Stuck(
+            tenant=conversation.tenant,
+            conversation=conversation.name,
+            workflow_id=workflow_id,
+            step=step,
+            since=since,
+            reason="retrying" if failure else "overdue",
+            failure=failure,
+            link=links.workflow(workflow_id),
+        )
+
+    found = []
+    for one in await waiting.for_the_agent(tx):
+        turn = await turns.latest(tx, one.conversation.id)
+        overdue = (now - one.since).total_seconds() > timing.stuck_seconds
+        if turn and turn.outcome is None:
+            if turn.last_failure:
+                found.append(
+                    entry(one.conversation, turn.last_failure.step, one.since, turn.last_failure.code)
+                )
+            elif overdue:
+                found.append(entry(one.conversation, turn.next_step, one.since))
+        elif overdue:
+            burst = await conversations.unanswered(tx, one.conversation.id)
+            if burst and not pause_left(burst, timing, now):
+                found.append(entry(one.conversation, QUEUED, one.since))
+    for turn in await waiting.for_review(tx):
+        if turn.settled_at and (now - turn.settled_at).total_seconds() > timing.review_seconds:
+            found.append(entry(turn.conversation, Outcome.HELD, turn.settled_at))
+    return found

@@ -1,0 +1,71 @@
+"""The routes that a tenant's own servers call, with a key."""
+
+from typing import Annotated, Any, Self
+
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from deskhand.desk import find_conversation
+from deskhand.web.requests import PathText, TheDesk, read_body
+from domain.messages import Message, parse_json, parse_message
+from domain.records import ConversationRecord, TurnRecord
+from domain.values import Value
+from store import intake, keys, records, tenants
+
+_WAIT_SECONDS = 60
+
+
+class Stored(Value):
+    id: str
+    conversation: str
+
+    @classmethod
+    def of(cls, accepted: intake.Accepted) -> Self:
+        return cls(id=accepted.name, conversation=accepted.conversation.name)
+
+
+async def _authorise(
+    tenant: PathText,
+    desk: TheDesk,
+    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
+) -> None:
+    async with desk.database.tenant(tenant) as tx:
+        if bearer and await keys.is_valid(tx, bearer.credentials):
+            return
+        if bearer:
+            await tenants.load(tx)
+    detail = (
+        f"Send a key of tenant `{tenant}` as `Authorization: Bearer KEY`. `deskhand key create` makes one."
+    )
+    raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
+
+
+def _message_body() -> dict[str, Any]:
+    """The body is read by hand, to bound its size, so its schema has to be declared by hand."""
+    schema = Message.model_json_schema()
+    schema["properties"]["author"] = schema.pop("$defs")["Author"] | {"default": "customer"}
+    return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}
+
+
+router = APIRouter(prefix="/v1/tenants/{tenant}", dependencies=[Depends(_authorise)])
+
+
+@router.post(
+    "/messages", openapi_extra=_message_body(), responses={200: {"model": TurnRecord}, 202: {"model": Stored}}
+)
+async def post_message(
+    tenant: PathText, request: Request, response: Response, desk: TheDesk, wait: bool = False
+) -> TurnRecord | Stored:
+    """Answers 202 once the message is stored. With `wait`, answers 200 and the turn, or 202 after a minute."""
+    message = parse_message(parse_json(await read_body(request)))
+    accepted = await desk.submit(tenant, message, hurry=wait)
+    if wait and (record := await desk.answer_to(accepted, _WAIT_SECONDS)):
+        return record
+    response.status_code = 202
+    return Stored.of(accepted)
+
+
+@router.get("/conversations/{conversation:path}")
+async def get_conversation(tenant: PathText, conversation: PathText, desk: TheDesk) -> ConversationRecord:
+    async with desk.database.tenant(tenant) as tx:
+        return await records.conversation_record(tx, await find_conversation(tx, conversation))

@@ -1,0 +1,56 @@
+"""A conversation, its stored messages, and when a burst of them is over."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from uuid import UUID
+
+from domain.messages import Author
+from domain.settings import Timing
+from domain.values import Value
+
+# Ids are unique within a scope, and no query joins one scope to another.
+LIVE = "live"
+SHADOW = "shadow"
+SHADOW_RUN = "run:"
+
+
+class Conversation(Value):
+    tenant: str
+    id: UUID
+    scope: str
+    name: str
+    channel: str | None
+    taken_over: bool
+
+    @property
+    def shadow(self) -> bool:
+        return self.scope != LIVE
+
+    @property
+    def replayed(self) -> bool:
+        """In a replayed file, a teammate's message is the reply to compare with, and no takeover."""
+        return self.scope.startswith(SHADOW_RUN)
+
+
+class Received(Value):
+    number: int
+    name: str
+    author: Author
+    sender: str | None
+    verified: bool
+    subject: str
+    excerpt: str
+    file: str | None
+    hurry: bool
+    received_at: datetime
+    waiting_since: datetime | None
+
+
+def pause_left(burst: Sequence[Received], timing: Timing, now: datetime) -> float:
+    """Seconds to wait for more messages before answering these."""
+    if any(message.hurry and message.received_at == message.waiting_since for message in burst):
+        return 0
+    since = [message.waiting_since or message.received_at for message in burst]
+    until_quiet = timing.pause_seconds - (now - max(since)).total_seconds()
+    until_longest = timing.longest_burst_seconds - (now - min(since)).total_seconds()
+    return max(0, min(until_quiet, until_longest))

@@ -1,0 +1,110 @@
+"""What callers are told about a turn and a conversation."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Self
+
+from pydantic import Field
+
+from domain.drafts import Engine, IssueCode, Verdict
+from domain.messages import Author
+from domain.outcomes import Delivery, Outcome, Reason
+from domain.quoting import new_words
+from domain.settings import Mode, Route
+from domain.triage import Category, Signal
+from domain.turns import Escalation, Turn
+from domain.values import Value
+
+
+class CitationRecord(Value):
+    document: str
+    title: str
+    url: str | None
+
+
+class DraftRecord(Value):
+    engine: Engine
+    issues: list[IssueCode]
+
+
+class TurnRecord(Value):
+    id: str
+    tenant: str
+    tenant_version: int
+    mode: Mode
+    conversation: str
+    messages: list[str]
+    file: str | None
+    text: str
+    category: str = Category.UNKNOWN
+    confidence: float = 0
+    classified_by: str | None = None
+    signals: tuple[Signal, ...] = ()
+    route: Route | None
+    outcome: Outcome | None
+    reason: Reason | None
+    reply: str | None
+    delivery: Delivery | None
+    citations: list[CitationRecord]
+    escalation: Escalation | None
+    booking: None = None
+    drafts: list[DraftRecord]
+    cost_usd: float | None = 0
+    latency_ms: int | None
+
+    @classmethod
+    def of(cls, turn: Turn, bodies: Sequence[str]) -> Self:
+        work = turn.work
+        # On the API the record is the delivery, so it shows no reply that is held or was withdrawn.
+        reply = turn.reply if turn.reply and turn.reply.delivery else None
+        undecided = Route.ESCALATE_HUMAN if turn.escalation else None
+        took = turn.settled_at - turn.messages[-1].received_at if turn.settled_at else None
+        return cls(
+            id=str(turn.id),
+            tenant=turn.conversation.tenant,
+            tenant_version=turn.tenant_version,
+            mode=turn.mode,
+            conversation=turn.conversation.name,
+            messages=[message.name for message in turn.messages],
+            file=turn.messages[-1].file,
+            text="\n\n".join(map(new_words, bodies)),
+            **dict(work.classification or {}),
+            route=work.decision.route if work.decision else undecided,
+            outcome=turn.outcome,
+            reason=turn.reason,
+            reply=reply.draft.text if reply else None,
+            delivery=reply.delivery if reply else None,
+            citations=[CitationRecord(**dict(one)) for one in reply.draft.citations] if reply else [],
+            escalation=turn.escalation,
+            drafts=[
+                DraftRecord(
+                    engine=draft.engine,
+                    issues=list(
+                        dict.fromkeys(issue.code for issue in work.verdicts.get(number, Verdict()).issues)
+                    ),
+                )
+                for number, draft in sorted(work.drafts.items())
+                if draft
+            ],
+            latency_ms=None if took is None else round(took.total_seconds() * 1000),
+        )
+
+
+class MessageRecord(Value):
+    id: str
+    conversation: str
+    sender: str | None = Field(serialization_alias="from")
+    verified: bool
+    subject: str
+    body: str
+    author: Author
+    sent_at: datetime
+    channel: str | None
+
+
+class ConversationRecord(Value):
+    conversation: str
+    shadow: bool
+    taken_over: bool
+    messages: list[MessageRecord]
+    turns: list[TurnRecord]

@@ -1,0 +1,73 @@
+"""The names and payloads that cross Temporal. They hold internal ids and codes, and never anyone's text."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from domain.outcomes import Reason, Staff
+
+LIVE_QUEUE = "deskhand"
+SHADOW_QUEUE = "deskhand-shadow"
+CONVERSATION = "Conversation"
+SWEEP = "Sweep"
+SWEEP_SCHEDULE = "deskhand-sweep"
+WAKE = "wake"
+
+# States in the Temporal UI, beside the names of steps and outcomes.
+QUEUED = "queued"
+PAUSING = "pausing"
+IDLE = "idle"
+
+
+@dataclass(frozen=True)
+class ConversationRef:
+    tenant: str
+    id: UUID
+
+    @property
+    def workflow_id(self) -> str:
+        return f"{self.tenant}.{self.id}"
+
+
+@dataclass(frozen=True)
+class TurnRef:
+    tenant: str
+    conversation: UUID
+    id: UUID
+
+
+@dataclass(frozen=True)
+class Round:
+    """One try at a draft. The workflow numbers them, since Temporal's attempt number is no key."""
+
+    turn: TurnRef
+    number: int
+
+
+@dataclass(frozen=True)
+class Handover:
+    turn: TurnRef
+    to: Staff
+    reason: Reason
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """A turn to take, with the settings that the workflow needs for it."""
+
+    turn: TurnRef
+    mode: str
+    drafts: int
+    step_attempts: int
+    step_seconds: float
+    ready_to_send: bool
+
+
+@dataclass(frozen=True)
+class Agenda:
+    """What a conversation needs next: a turn, a wait, or nothing."""
+
+    assignment: Assignment | None = None
+    wait_seconds: float = 0
+    state: str = IDLE
+    since: datetime | None = None

@@ -1,0 +1,131 @@
+"""Conversations and their messages. Whatever changes a conversation's course holds its row lock."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from uuid import UUID
+
+from domain.accounts import canonical_address
+from domain.conversations import Conversation, Received
+from domain.drafts import Remark
+from domain.errors import NotFound
+from domain.turns import Turn
+from store.database import Transaction
+
+# Never the body, which can be a megabyte.
+RECEIVED = """number, name, author, sender, verified, left(subject, 300) AS subject, excerpt, file, hurry,
+              received_at, waiting_since"""
+_REMEMBERED = 20
+
+
+async def lock(tx: Transaction, conversation: UUID) -> Conversation:
+    row = await tx.one(
+        "SELECT * FROM conversations WHERE tenant = %(tenant)s AND id = %(id)s FOR NO KEY UPDATE",
+        id=conversation,
+    )
+    return Conversation(**row)
+
+
+async def find(tx: Transaction, name: str, scopes: Sequence[str]) -> Conversation:
+    """By the caller's id in the first of these scopes, or prefixes of scopes, that has it; or by internal id."""
+    internal = None
+    with suppress(ValueError):
+        internal = UUID(name)
+    row = await tx.first(
+        """SELECT c.* FROM conversations c
+           JOIN unnest(%(scopes)s::text[]) WITH ORDINALITY AS wanted (prefix, rank) ON starts_with(scope, prefix)
+           WHERE tenant = %(tenant)s AND (name = %(name)s OR id = %(internal)s)
+           ORDER BY rank, created_at DESC LIMIT 1""",
+        name=name,
+        internal=internal,
+        scopes=list(scopes),
+    )
+    if row is None:
+        raise NotFound(f"Tenant `{tx.tenant}` has no conversation `{name}`.")
+    return Conversation(**row)
+
+
+async def set_taken_over(tx: Transaction, conversation: UUID, taken_over: bool) -> None:
+    """Either way a person has looked at the conversation, so its escalations are closed."""
+    await tx.execute(
+        """WITH changed AS (
+               UPDATE conversations SET taken_over = %(taken_over)s WHERE tenant = %(tenant)s AND id = %(id)s)
+           UPDATE escalations SET closed_at = now()
+           WHERE tenant = %(tenant)s AND closed_at IS NULL
+             AND turn IN (SELECT id FROM turns WHERE tenant = %(tenant)s AND conversation = %(id)s)""",
+        id=conversation,
+        taken_over=taken_over,
+    )
+
+
+async def unanswered(tx: Transaction, conversation: UUID) -> list[Received]:
+    """The customer's messages that no turn has taken."""
+    rows = await tx.rows(
+        f"""SELECT {RECEIVED} FROM messages
+            WHERE tenant = %(tenant)s AND conversation = %(id)s AND waiting_since IS NOT NULL AND turn IS NULL
+            ORDER BY number""",
+        id=conversation,
+    )
+    return [Received(**row) for row in rows]
+
+
+async def taken_over(tx: Transaction, turn: Turn) -> bool:
+    """A teammate who answered these messages has settled them, even after handing the conversation back."""
+    if turn.conversation.replayed:
+        return False
+    return turn.conversation.taken_over or await _followed_by(tx, turn, "teammate")
+
+
+async def has_newer_message(tx: Transaction, turn: Turn) -> bool:
+    return await _followed_by(tx, turn, "customer")
+
+
+async def has_earlier_message(tx: Transaction, turn: Turn) -> bool:
+    row = await tx.first(
+        """SELECT true FROM messages
+           WHERE tenant = %(tenant)s AND conversation = %(id)s AND number < %(first)s LIMIT 1""",
+        id=turn.conversation.id,
+        first=turn.messages[0].number,
+    )
+    return row is not None
+
+
+async def _followed_by(tx: Transaction, turn: Turn, author: str) -> bool:
+    row = await tx.first(
+        """SELECT true FROM messages
+           WHERE tenant = %(tenant)s AND conversation = %(id)s AND number > %(last)s AND author = %(author)s
+           LIMIT 1""",
+        id=turn.conversation.id,
+        last=turn.messages[-1].number,
+        author=author,
+    )
+    return row is not None
+
+
+async def history(tx: Transaction, turn: Turn) -> list[Remark]:
+    """What was said before this turn, back to the last message from another sender.
+
+    Someone who joins a conversation must not be written to from what was said to somebody else.
+    """
+    rows = await tx.rows(
+        """SELECT m.author, m.sender, m.verified, m.excerpt, o.draft ->> 'text' AS reply
+           FROM messages m
+           LEFT JOIN turns t ON (t.tenant, t.id) = (m.tenant, m.turn) AND m.number = t.messages[cardinality(t.messages)]
+           LEFT JOIN outbox o ON (o.tenant, o.turn) = (t.tenant, t.id) AND o.delivery IN ('sent', 'shadow')
+           WHERE m.tenant = %(tenant)s AND m.conversation = %(id)s AND m.number < %(first)s
+           ORDER BY m.number DESC LIMIT %(limit)s""",
+        id=turn.conversation.id,
+        first=turn.messages[0].number,
+        limit=_REMEMBERED,
+    )
+    remarks: list[Remark] = []
+    theirs = 0  # A teammate's words count once they are known to follow a message from this sender.
+    for row in rows:
+        sender = canonical_address(row["sender"]) if row["verified"] and row["sender"] else None
+        if row["author"] == "customer" and sender != turn.verified_sender:
+            break
+        if row["reply"]:
+            remarks.append(Remark(speaker="agent", text=row["reply"]))
+        remarks.append(Remark(speaker=row["author"], text=row["excerpt"]))
+        if row["author"] == "customer":
+            theirs = len(remarks)
+    return remarks[:theirs][::-1]

@@ -1,0 +1,36 @@
+"""A turn's one reply, from validation to delivery."""
+
+from uuid import UUID
+
+from domain.drafts import Draft
+from domain.outcomes import Delivery
+from store.database import Transaction
+
+_THIS = "tenant = %(tenant)s AND turn = %(turn)s"
+
+
+async def put(tx: Transaction, turn: UUID, draft: Draft) -> None:
+    await tx.execute(
+        "INSERT INTO outbox VALUES (%(tenant)s, %(turn)s, %(draft)s) ON CONFLICT DO NOTHING",
+        turn=turn,
+        draft=draft.model_dump_json(),
+    )
+
+
+async def approve(tx: Transaction, turn: UUID) -> None:
+    await tx.execute(f"UPDATE outbox SET approved_at = now() WHERE {_THIS}", turn=turn)
+
+
+async def claim(tx: Transaction, turn: UUID) -> None:
+    await tx.execute(f"UPDATE outbox SET claims = claims + 1 WHERE {_THIS}", turn=turn)
+
+
+async def release(tx: Transaction, turn: UUID) -> None:
+    """For an attempt that certainly failed. The claims of other attempts stand."""
+    await tx.execute(f"UPDATE outbox SET claims = claims - 1 WHERE {_THIS}", turn=turn)
+
+
+async def mark(tx: Transaction, turn: UUID, delivery: Delivery) -> None:
+    await tx.execute(
+        f"UPDATE outbox SET delivery = %(delivery)s WHERE {_THIS}", turn=turn, delivery=delivery.value
+    )

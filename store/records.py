@@ -1,0 +1,62 @@
+"""Reading turns and conversations back, for callers."""
+
+from uuid import UUID
+
+from domain.conversations import Conversation
+from domain.records import ConversationRecord, MessageRecord, TurnRecord
+from domain.turns import Failure
+from store import turns
+from store.database import Transaction
+
+
+async def turn_record(tx: Transaction, turn: UUID) -> TurnRecord:
+    loaded = await turns.load(tx, turn)
+    rows = await tx.rows(
+        "SELECT body FROM messages WHERE tenant = %(tenant)s AND number = ANY(%(numbers)s::bigint[]) ORDER BY number",
+        numbers=[message.number for message in loaded.messages],
+    )
+    return TurnRecord.of(loaded, [row["body"] for row in rows])
+
+
+async def answer_to(tx: Transaction, message: int) -> TurnRecord | None:
+    """The turn that settled this message, once there is one."""
+    row = await tx.first(
+        """SELECT turn FROM messages
+           WHERE tenant = %(tenant)s AND number = %(number)s AND waiting_since IS NULL AND turn IS NOT NULL""",
+        number=message,
+    )
+    record = await turn_record(tx, row["turn"]) if row else None
+    # A held turn can be approved or withdrawn between those two reads.
+    return record if record and record.outcome not in (None, "superseded") else None
+
+
+async def conversation_record(tx: Transaction, conversation: Conversation) -> ConversationRecord:
+    messages = await tx.rows(
+        """SELECT name AS id, sender, verified, subject, body, author, sent_at, channel FROM messages
+           WHERE tenant = %(tenant)s AND conversation = %(id)s ORDER BY number""",
+        id=conversation.id,
+    )
+    settled = await tx.rows(
+        """SELECT id FROM turns WHERE tenant = %(tenant)s AND conversation = %(id)s AND outcome IS NOT NULL
+           ORDER BY opened_at""",
+        id=conversation.id,
+    )
+    return ConversationRecord(
+        conversation=conversation.name,
+        shadow=conversation.shadow,
+        taken_over=conversation.taken_over,
+        messages=[MessageRecord(**row, conversation=conversation.name) for row in messages],
+        turns=[await turn_record(tx, row["id"]) for row in settled],
+    )
+
+
+async def failures(tx: Transaction, conversation: UUID) -> list[Failure]:
+    """The latest failure of each step of each turn."""
+    rows = await tx.rows(
+        """SELECT * FROM (
+               SELECT DISTINCT ON (turn, step) * FROM failures
+               WHERE tenant = %(tenant)s AND conversation = %(id)s ORDER BY turn, step, failed_at DESC) latest
+           ORDER BY failed_at""",
+        id=conversation,
+    )
+    return [Failure(**row) for row in rows]

@@ -1,0 +1,131 @@
+"""Opening, loading and settling turns. A caller that changes one holds its conversation's lock."""
+
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from pydantic_core import to_json
+
+from domain.conversations import Conversation, Received
+from domain.outcomes import Outcome, Reason, Step
+from domain.settings import Mode, Tenant
+from domain.temporal import TurnRef
+from domain.turns import Failure, Turn
+from store import conversations
+from store.database import Transaction
+
+_LOAD = f"""
+    SELECT t.id, t.tenant_version, t.mode, t.outcome, t.reason, t.settled_at, v.settings,
+           to_jsonb(c) AS conversation,
+           (SELECT jsonb_agg(m ORDER BY number) FROM (
+                SELECT {conversations.RECEIVED} FROM messages
+                WHERE tenant = t.tenant AND number = ANY(t.messages)) m) AS messages,
+           (SELECT jsonb_agg(jsonb_build_array(step, round, result)) FROM steps
+            WHERE (tenant, turn) = (t.tenant, t.id)) AS steps,
+           (SELECT to_jsonb(o) FROM outbox o WHERE (tenant, turn) = (t.tenant, t.id)) AS reply,
+           (SELECT jsonb_build_object('to', staff, 'reason', reason, 'note', note) FROM escalations
+            WHERE (tenant, turn) = (t.tenant, t.id)) AS escalation,
+           (SELECT to_jsonb(f) FROM failures f
+            WHERE (tenant, conversation, turn) = (t.tenant, t.conversation, t.id)
+              AND NOT EXISTS (SELECT FROM steps s WHERE (s.tenant, s.turn, s.step) = (f.tenant, f.turn, f.step)
+                                                    AND s.saved_at > f.failed_at)
+            ORDER BY failed_at DESC LIMIT 1) AS last_failure
+    FROM turns t
+    JOIN conversations c ON (c.tenant, c.id) = (t.tenant, t.conversation)
+    JOIN tenant_versions v ON (v.tenant, v.version) = (t.tenant, t.tenant_version)
+    WHERE t.tenant = %(tenant)s AND t.id = %(id)s"""
+
+
+async def load(tx: Transaction, turn: UUID) -> Turn:
+    row = await tx.one(_LOAD, id=turn)
+    work: dict[str, Any] = {"done": set()}
+    for step, number, result in row["steps"] or ():
+        work["done"].add((step, number))
+        work[step] = {**work.get(step, {}), number: result} if step in (Step.DRAFT, Step.VALIDATE) else result
+    return Turn.model_validate({**row, "work": work})
+
+
+async def lock(tx: Transaction, turn: TurnRef) -> Turn:
+    await conversations.lock(tx, turn.conversation)
+    return await load(tx, turn.id)
+
+
+async def latest(tx: Transaction, conversation: UUID) -> Turn | None:
+    """A turn opens only when none is in hand, so only this one can be unsettled or held."""
+    row = await tx.first(
+        """SELECT id FROM turns WHERE tenant = %(tenant)s AND conversation = %(id)s
+           ORDER BY opened_at DESC LIMIT 1""",
+        id=conversation,
+    )
+    return await load(tx, row["id"]) if row else None
+
+
+async def held(tx: Transaction, conversation: UUID) -> UUID | None:
+    row = await tx.first(
+        "SELECT id FROM turns WHERE tenant = %(tenant)s AND conversation = %(id)s AND outcome = 'held'",
+        id=conversation,
+    )
+    return row["id"] if row else None
+
+
+async def open_turn(
+    tx: Transaction, conversation: Conversation, tenant: Tenant, burst: Sequence[Received]
+) -> Turn:
+    row = await tx.one(
+        """WITH turn AS (
+               INSERT INTO turns (tenant, conversation, tenant_version, mode, messages)
+               VALUES (%(tenant)s, %(conversation)s, %(version)s, %(mode)s, %(messages)s) RETURNING id),
+           taken AS (
+               UPDATE messages SET turn = (SELECT id FROM turn)
+               WHERE tenant = %(tenant)s AND number = ANY(%(messages)s::bigint[]))
+           SELECT id FROM turn""",
+        conversation=conversation.id,
+        version=tenant.version,
+        mode=(Mode.SHADOW if conversation.shadow else tenant.settings.mode).value,
+        messages=[message.number for message in burst],
+    )
+    return await load(tx, row["id"])
+
+
+async def save_step(tx: Transaction, turn: UUID, step: Step, number: int, result: object) -> None:
+    """The first result stands, should two attempts race."""
+    await tx.execute(
+        "INSERT INTO steps VALUES (%(tenant)s, %(turn)s, %(step)s, %(round)s, %(result)s) ON CONFLICT DO NOTHING",
+        turn=turn,
+        step=step.value,
+        round=number,
+        result=to_json(result).decode(),
+    )
+
+
+async def record_failure(tx: Transaction, conversation: UUID, turn: UUID | None, failure: Failure) -> None:
+    await tx.execute(
+        "INSERT INTO failures VALUES (%(tenant)s, %(conversation)s, %(turn)s, %(step)s, %(code)s, %(detail)s)",
+        conversation=conversation,
+        turn=turn,
+        **dict(failure),
+    )
+
+
+async def settle(tx: Transaction, turn: UUID, outcome: Outcome | None, reason: Reason | None) -> None:
+    """No outcome puts the turn back in the agent's hands. A superseded turn's messages go to the next."""
+    await tx.execute(
+        """WITH settled AS (
+               UPDATE turns SET outcome = %(outcome)s, reason = %(reason)s,
+                                settled_at = CASE WHEN %(outcome)s::text IS NOT NULL THEN clock_timestamp() END
+               WHERE tenant = %(tenant)s AND id = %(id)s RETURNING messages)
+           UPDATE messages
+           SET turn = CASE WHEN NOT %(released)s THEN turn END,
+               waiting_since = CASE WHEN %(owed)s THEN coalesce(waiting_since, clock_timestamp()) END
+           WHERE tenant = %(tenant)s AND number IN (SELECT unnest(messages) FROM settled)""",
+        id=turn,
+        outcome=outcome and outcome.value,
+        reason=reason and reason.value,
+        released=outcome is Outcome.SUPERSEDED,
+        owed=outcome in (None, Outcome.SUPERSEDED),
+    )
+
+
+async def withdraw(tx: Transaction, turn: UUID, reason: Reason) -> None:
+    """Drops a reply because a teammate, or the customer, has written since."""
+    await settle(tx, turn, Outcome.SILENCED if reason is Reason.TAKEN_OVER else Outcome.SUPERSEDED, reason)

@@ -1,0 +1,54 @@
+"""One workflow a conversation. Postgres holds the inbox, so a signal only says that it is worth a look."""
+
+from contextlib import suppress
+
+from temporalio import workflow
+
+from activities.look import Look
+from domain.temporal import CONVERSATION, WAKE, Agenda, ConversationRef
+from workflows.display import show
+from workflows.retries import ATTEMPT, UNTIL_DONE
+from workflows.turn import Turn
+
+
+@workflow.defn(name=CONVERSATION)
+class Conversation:
+    def __init__(self) -> None:
+        self._woken = False
+
+    @workflow.signal(name=WAKE)
+    def wake(self) -> None:
+        self._woken = True
+
+    @workflow.run
+    async def run(self, conversation: ConversationRef) -> None:
+        workflow.set_current_details(f"`deskhand show {conversation.tenant} {conversation.id}`")
+        while True:
+            agenda = await self._look(conversation)
+            if agenda.assignment:
+                await Turn(agenda.assignment).take()
+            elif agenda.wait_seconds:
+                await self._wait(agenda)
+            elif not self._woken:
+                # Nothing may be awaited between that check and the return, or a signal could be lost.
+                show(agenda.state, since=None)
+                return
+            if workflow.info().is_continue_as_new_suggested():
+                workflow.continue_as_new(conversation)  # Every run starts with a look, so nothing is dropped.
+
+    async def _look(self, conversation: ConversationRef) -> Agenda:
+        self._woken = False
+        return await workflow.execute_local_activity_method(
+            Look.run,
+            conversation,
+            start_to_close_timeout=ATTEMPT,
+            retry_policy=UNTIL_DONE,
+            summary="Look at the inbox",
+        )
+
+    async def _wait(self, agenda: Agenda) -> None:
+        show(agenda.state, agenda.since)
+        with suppress(TimeoutError):
+            await workflow.wait_condition(
+                lambda: self._woken, timeout=agenda.wait_seconds, timeout_summary=agenda.state
+            )
