@@ -34,6 +34,4 @@ async def hand_over(tx: Transaction, turn: Turn, to: Staff, reason: Reason) -> N
     work = turn.work.model_copy(update={"account": account, "history": await conversations.history(tx, turn)})
     note = write_note(turn.model_copy(update={"work": work}), to, reason)
     await escalations.add(tx, turn.id, Escalation(to=to, reason=reason, note=note))
-    await turns.settle(
-        tx, turn.id, Outcome.REJECTED if reason is Reason.REJECTED else Outcome.ESCALATED, reason
-    )
+    await turns.settle(tx, turn.id, Outcome.REJECTED if reason is Reason.REJECTED else Outcome.ESCALATED, reason)

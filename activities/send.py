@@ -47,7 +47,7 @@ class Send:
                 await outbox.release(tx, turn.id)
             raise
         async with self.database.tenant(ref.tenant) as tx:
-            await _delivered(tx, await turns.lock(tx, ref), Delivery.SENT)
+            return await _delivered(tx, await turns.lock(tx, ref), Delivery.SENT)
 
 
 async def _moment(tx: Transaction, turn: Turn, reply: Reply, settings: Settings) -> Moment:

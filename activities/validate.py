@@ -39,9 +39,7 @@ async def _check(number: int, turn: Turn) -> Verdict:
     evidence = ["\n".join((one.title, *one.headings, one.text, one.url or "")) for one in cited]
     if account and account.name:
         evidence.append(account.name)
-    issues = validate(
-        draft.text, question=turn.question, evidence=evidence, rules=turn.settings.replies
-    ).issues
+    issues = validate(draft.text, question=turn.question, evidence=evidence, rules=turn.settings.replies).issues
     if not cited or set(draft.citations) != {passage.citation for passage in cited}:
         issues += (Issue(code=IssueCode.MISSING_CITATION),)
     return Verdict(issues=issues)

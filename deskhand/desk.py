@@ -31,16 +31,12 @@ class Desk:
     database: Database
     temporal: Client
 
-    async def submit(
-        self, tenant: str, message: Message, *, hurry: bool, shadow: bool = False
-    ) -> intake.Accepted:
+    async def submit(self, tenant: str, message: Message, *, hurry: bool, shadow: bool = False) -> intake.Accepted:
         async with self.database.tenant(tenant) as tx:
             settings = (await tenants.load(tx)).settings
             channels = [*DIRECT_CHANNELS, *(channel.name for channel in settings.channels)]
             if message.channel not in (None, *channels):
-                raise BadInput(
-                    f"Tenant `{tenant}` has no channel `{message.channel}`. It has {', '.join(channels)}."
-                )
+                raise BadInput(f"Tenant `{tenant}` has no channel `{message.channel}`. It has {', '.join(channels)}.")
             scope = SHADOW if shadow or settings.mode is Mode.SHADOW else LIVE
             accepted = await intake.accept(tx, message, scope, timezone=settings.timezone, hurry=hurry)
         await self.wake(accepted.conversation)
@@ -53,9 +49,7 @@ class Desk:
         except (RPCError, RuntimeError) as error:  # A lazy client that cannot connect raises RuntimeError.
             _log.warning("Stored, but Temporal could not be told yet: %s", error)
 
-    async def answer(
-        self, conversation: Conversation, message: int, seconds: float | None
-    ) -> TurnRecord | None:
+    async def answer(self, conversation: Conversation, message: int, seconds: float | None) -> TurnRecord | None:
         """Waits for a message's outcome. It polls, since LISTEN does not pass a connection pooler."""
         delay = 0.02
         with suppress(TimeoutError):
@@ -113,9 +107,7 @@ async def _held(tx: Transaction, name: str) -> Turn:
             # Another reviewer, or a newer message, may have got the lock first.
             if (await turns.load(tx, turn.id)).outcome is Outcome.HELD:
                 return turn
-    raise NotFound(
-        f"No reply is held for `{name}`. It may have been decided or withdrawn: see `deskhand review list`."
-    )
+    raise NotFound(f"No reply is held for `{name}`. It may have been decided or withdrawn: see `deskhand review list`.")
 
 
 @asynccontextmanager

@@ -16,9 +16,7 @@ def own_database_url() -> str | None:
 
 def own_temporal() -> bool:
     """A default profile that was saved for other work is not enough to leave the embedded server."""
-    return any(
-        os.environ.get(name) for name in ("TEMPORAL_ADDRESS", "TEMPORAL_PROFILE", "TEMPORAL_CONFIG_FILE")
-    )
+    return any(os.environ.get(name) for name in ("TEMPORAL_ADDRESS", "TEMPORAL_PROFILE", "TEMPORAL_CONFIG_FILE"))
 
 
 @dataclass(frozen=True)

@@ -24,9 +24,7 @@ _AHEAD = 64
 Transcript = list[FiledMessage]
 
 
-def transcripts(
-    rows: Iterable[FiledMessage | Problem], zone: ZoneInfo
-) -> tuple[list[Transcript], list[Problem]]:
+def transcripts(rows: Iterable[FiledMessage | Problem], zone: ZoneInfo) -> tuple[list[Transcript], list[Problem]]:
     """The messages of each conversation, oldest first, each with an id."""
     grouped: dict[tuple[bool, str], Transcript] = {}
     seen: dict[str, FiledMessage] = {}
@@ -38,9 +36,9 @@ def transcripts(
         name = row.message.id or f"{row.file}:{row.line}"
         first = seen.setdefault(name, row)
         if first is row:
-            grouped.setdefault(
-                (row.message.conversation is None, row.message.conversation or name), []
-            ).append(_changed(row, id=name, sent_at=_local(row.message.sent_at, zone)))
+            grouped.setdefault((row.message.conversation is None, row.message.conversation or name), []).append(
+                _changed(row, id=name, sent_at=_local(row.message.sent_at, zone))
+            )
         elif first.message != row.message:
             why = (
                 f"Its id is also that of a different message, in {first.file} line {first.line}. "
@@ -56,9 +54,7 @@ def transcripts(
 
 def sample(everything: Sequence[Transcript], size: int) -> list[Transcript]:
     """The same whole conversations every time, so that two versions of a tenant can be compared."""
-    order = sorted(
-        range(len(everything)), key=lambda at: sha256(str(everything[at][0].message.id).encode()).digest()
-    )
+    order = sorted(range(len(everything)), key=lambda at: sha256(str(everything[at][0].message.id).encode()).digest())
     return [everything[at] for at in sorted(order[:size])]
 
 

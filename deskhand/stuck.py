@@ -61,9 +61,7 @@ async def find_stuck(tx: Transaction, links: Links) -> list[Stuck]:
         overdue = (now - one.since).total_seconds() > timing.stuck_seconds
         if turn and turn.outcome is None:
             if turn.last_failure:
-                found.append(
-                    entry(one.conversation, turn.last_failure.step, one.since, turn.last_failure.code)
-                )
+                found.append(entry(one.conversation, turn.last_failure.step, one.since, turn.last_failure.code))
             elif overdue:
                 found.append(entry(one.conversation, turn.next_step, one.since))
         elif overdue:

@@ -64,9 +64,7 @@ async def apply(folder: TenantFolder, database: Database, encoder: Encoder) -> t
         for source in folder.settings.sources:
             links = public_links(folder.documents(source))
             size = folder.sizes[source.name]
-            with tqdm(
-                folder.documents(source), f"Indexing {source.name}", size, unit="doc", delay=1
-            ) as documents:
+            with tqdm(folder.documents(source), f"Indexing {source.name}", size, unit="doc", delay=1) as documents:
                 indexed[source.name] = await index_source(tx, encoder, source.name, documents, links)
     return version, indexed
 
@@ -75,9 +73,7 @@ def _settings(file: Path) -> Settings:
     try:
         return parse_settings(tomllib.loads(file.read_text(encoding="utf-8-sig")))
     except OSError as error:
-        raise BadInput(
-            f"Cannot read {file}: {error.strerror}. `deskhand init DIR` writes a tenant folder."
-        ) from None
+        raise BadInput(f"Cannot read {file}: {error.strerror}. `deskhand init DIR` writes a tenant folder.") from None
     except UnicodeDecodeError:
         raise BadInput(f"{file} is not UTF-8. Save it as UTF-8.") from None
     except (tomllib.TOMLDecodeError, BadInput) as error:

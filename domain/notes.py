@@ -23,10 +23,7 @@ def write_note(turn: Turn, to: Staff, reason: Reason) -> str:
         (_HEADINGS["why"], "\n".join(_why(turn, to, reason))),
         (_HEADINGS["customer"], "\n".join(_customer(turn))),
         (_HEADINGS["asked"], "\n".join(filter(None, [turn.subject, abridge(turn.question, 1500)]))),
-        (
-            _HEADINGS["earlier"],
-            "\n".join(f"{one.speaker}: {_brief(one.text)}" for one in turn.work.history[-4:]),
-        ),
+        (_HEADINGS["earlier"], "\n".join(f"{one.speaker}: {_brief(one.text)}" for one in turn.work.history[-4:])),
         (_HEADINGS["found"], "\n".join(_found(turn, reason))),
         *_drafts(turn),
     ]
@@ -55,13 +52,7 @@ def _customer(turn: Turn) -> Iterator[str]:
 
 
 def _account(account: Account, sender: str) -> Iterator[str]:
-    facts = [
-        account.name,
-        sender,
-        account.plan and f"{account.plan} plan",
-        *account.roles,
-        account.vip and "VIP",
-    ]
+    facts = [account.name, sender, account.plan and f"{account.plan} plan", *account.roles, account.vip and "VIP"]
     yield ", ".join(str(fact) for fact in facts if fact)
     for purchase in account.purchases[-5:]:
         yield ", ".join(str(fact) for fact in dict(purchase).values() if fact is not None)

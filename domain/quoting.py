@@ -25,10 +25,6 @@ def _drop_attribution(lines: list[str]) -> None:
     while lines and not lines[-1].strip():
         lines.pop()
     for count in 1, 2:
-        if (
-            lines
-            and lines[-1].endswith((":", ": "))
-            and _ATTRIBUTION.fullmatch(" ".join(lines[-count:]).strip())
-        ):
+        if lines and lines[-1].endswith((":", ": ")) and _ATTRIBUTION.fullmatch(" ".join(lines[-count:]).strip()):
             del lines[-count:]
             return

@@ -79,9 +79,7 @@ class TurnRecord(Value):
             drafts=[
                 DraftRecord(
                     engine=draft.engine,
-                    issues=list(
-                        dict.fromkeys(issue.code for issue in work.verdicts.get(number, Verdict()).issues)
-                    ),
+                    issues=list(dict.fromkeys(issue.code for issue in work.verdicts.get(number, Verdict()).issues)),
                 )
                 for number, draft in sorted(work.drafts.items())
                 if draft

@@ -85,9 +85,7 @@ class Turn(Value):
     @property
     def verified_sender(self) -> str | None:
         """None unless one verified sender wrote every message: a stranger must not borrow an account."""
-        senders = {
-            canonical_address(one.sender) if one.verified and one.sender else None for one in self.messages
-        }
+        senders = {canonical_address(one.sender) if one.verified and one.sender else None for one in self.messages}
         return senders.pop() if len(senders) == 1 else None
 
     @property

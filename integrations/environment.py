@@ -30,6 +30,4 @@ def secret(variable: str) -> str:
         return value
     if mounted.is_file():
         return mounted.read_text(encoding="utf-8").strip()
-    raise Unavailable(
-        f"The secret {variable} is not set. Put it in the environment, in {dotenv} or in {mounted}."
-    )
+    raise Unavailable(f"The secret {variable} is not set. Put it in the environment, in {dotenv} or in {mounted}.")

@@ -19,9 +19,7 @@ class _Graph:
     def __init__(self, checkpoint: Path) -> None:
         self.config = json.loads((checkpoint / "config.json").read_bytes())
         if self.config["model_type"] != "bert":
-            raise BadInput(
-                f"{checkpoint} holds a {self.config['model_type']} model, and only BERT is supported."
-            )
+            raise BadInput(f"{checkpoint} holds a {self.config['model_type']} model, and only BERT is supported.")
         saved = load_file(checkpoint / "model.safetensors")
         self.weights = {name.removeprefix("bert."): value for name, value in saved.items()}
         self.nodes: list[NodeProto] = []
@@ -47,22 +45,16 @@ class _Graph:
         return self.node("Add", self.times(value, layer), self.weight(f"{layer}.bias"))
 
     def residual(self, value: str, skip: str, layer: str) -> str:
-        weights = (
-            self.weight(f"{layer}.{name}") for name in ("LayerNorm.weight", "LayerNorm.bias", "dense.bias")
-        )
+        weights = (self.weight(f"{layer}.{name}") for name in ("LayerNorm.weight", "LayerNorm.bias", "dense.bias"))
         dense = self.times(value, f"{layer}.dense")
         epsilon = self.config["layer_norm_eps"]
         return self.node("SkipLayerNormalization", dense, skip, *weights, domain=_FUSED, epsilon=epsilon)
 
     def embeddings(self) -> str:
         tables = (f"{kind}_embeddings.weight" for kind in ("word", "position", "token_type"))
-        weights = (
-            self.weight(f"embeddings.{name}") for name in (*tables, "LayerNorm.weight", "LayerNorm.bias")
-        )
+        weights = (self.weight(f"embeddings.{name}") for name in (*tables, "LayerNorm.weight", "LayerNorm.bias"))
         epsilon = self.config["layer_norm_eps"]
-        output = self.node(
-            "EmbedLayerNormalization", "ids", "types", *weights, domain=_FUSED, epsilon=epsilon
-        )
+        output = self.node("EmbedLayerNormalization", "ids", "types", *weights, domain=_FUSED, epsilon=epsilon)
         self.nodes[-1].output.append("unused_mask")  # The operator insists on a second output.
         return output
 
@@ -96,9 +88,7 @@ def convert(checkpoint: Path, target: Path) -> None:
     """The graph has no attention mask: it takes one unpadded text at a time, which is as fast as a batch."""
     graph = _Graph(checkpoint)
     output = helper.make_tensor_value_info(graph.output(), TensorProto.FLOAT, [1, "width"])
-    inputs = [
-        helper.make_tensor_value_info(name, TensorProto.INT32, [1, "tokens"]) for name in ("ids", "types")
-    ]
+    inputs = [helper.make_tensor_value_info(name, TensorProto.INT32, [1, "tokens"]) for name in ("ids", "types")]
     model = helper.make_model(
         helper.make_graph(graph.nodes, "bert", inputs, [output], graph.constants),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],

@@ -70,9 +70,7 @@ class _Model:
 
     def _run(self, text: str | tuple[str, str]) -> Floats:
         # A customer who types "[SEP]" has typed five characters, and no separator.
-        tokens = self._tokenizer.encode(
-            text, encode_special_tokens=True, padding=None, truncation=self._truncation
-        )
+        tokens = self._tokenizer.encode(text, encode_special_tokens=True, padding=None, truncation=self._truncation)
         inputs = {"ids": np.array([tokens.ids], np.int32), "types": np.array([tokens.type_ids], np.int32)}
         output: Floats = self._session.run(None, inputs)[0][0]
         return output

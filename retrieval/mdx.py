@@ -58,9 +58,7 @@ def simplify(source: str) -> tuple[str, bool]:
             opens = not piece["end"] and not piece["attributes"].endswith("/")
             closed = last_end.get(name, -1) >= position
             if opens and closed and name in _MARKUP["unread"]:
-                position = next(
-                    tag.end() for tag in _END_TAG.finditer(source, position) if tag[1].lower() == name
-                )
+                position = next(tag.end() for tag in _END_TAG.finditer(source, position) if tag[1].lower() == name)
                 output.append("<img>" if name in ("video", "iframe", "svg") else "")
             elif opens and not closed and name not in _MARKUP["void"] and "=" not in piece["attributes"]:
                 output.append(escape(piece[0]))
@@ -94,17 +92,11 @@ def _tag(tag: re.Match[str]) -> str:
     if name == "link" or name in _MARKUP["kept"]:
         href = escape(unescape(attributes.get("href") or attributes.get("to", "")))
         shown = (
-            f' href="{href}"'
-            if href
-            else f' start="{escape(attributes["start"])}"'
-            if "start" in attributes
-            else ""
+            f' href="{href}"' if href else f' start="{escape(attributes["start"])}"' if "start" in attributes else ""
         )
         return f"<{end}{'a' if name == 'link' else name}{shown}>"
     if name in _MARKUP["breaks"]:
         return "<hr>"
     # A tab, step or accordion says in its label what its content is about.
     label = attributes.get("label") or attributes.get("title")
-    return (
-        f"<hr>{label}{':' if label[-1].isalnum() else ''}<hr>" if label and tag["name"][0].isupper() else ""
-    )
+    return f"<hr>{label}{':' if label[-1].isalnum() else ''}<hr>" if label and tag["name"][0].isupper() else ""

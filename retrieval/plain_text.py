@@ -44,9 +44,7 @@ class PlainText:
         for is_block, nodes in groupby(parent.children, lambda node: _name(node) in _BLOCKS):
             group = list(nodes)
             if is_block:
-                found += (
-                    part for tag in group if isinstance(tag, Tag) for part in self._block(tag, depth + 1)
-                )
+                found += (part for tag in group if isinstance(tag, Tag) for part in self._block(tag, depth + 1))
             elif text := self._line(group, depth):
                 found.append(text)
             elif any(isinstance(tag, Tag) and (tag.name == "img" or tag.img) for tag in group):

@@ -19,8 +19,7 @@ _REMEMBERED = 20
 
 async def lock(tx: Transaction, conversation: UUID) -> Conversation:
     row = await tx.one(
-        "SELECT * FROM conversations WHERE tenant = %(tenant)s AND id = %(id)s FOR NO KEY UPDATE",
-        id=conversation,
+        "SELECT * FROM conversations WHERE tenant = %(tenant)s AND id = %(id)s FOR NO KEY UPDATE", id=conversation
     )
     return Conversation(**row)
 

@@ -44,9 +44,7 @@ class Transaction:
 
     async def lock(self, name: str) -> None:
         """Waits for a lock on something that may have no row yet, and holds it until the transaction ends."""
-        await self.execute(
-            "SELECT pg_advisory_xact_lock(hashtext(%(tenant)s), hashtext(%(name)s))", name=name
-        )
+        await self.execute("SELECT pg_advisory_xact_lock(hashtext(%(tenant)s), hashtext(%(name)s))", name=name)
 
 
 @dataclass(frozen=True)

@@ -53,9 +53,7 @@ async def accept(
                   moment, CASE WHEN %(owed)s THEN moment END
            FROM clock_timestamp() AS moment
            RETURNING number""",
-        **message.model_dump(
-            mode="json", include={"author", "sender", "verified", "subject", "body", "channel"}
-        ),
+        **message.model_dump(mode="json", include={"author", "sender", "verified", "subject", "body", "channel"}),
         conversation=conversation.id,
         scope=scope,
         name=name,

@@ -20,9 +20,7 @@ class Key(Value):
 async def create(tx: Transaction) -> str:
     key = f"dk_{secrets.token_hex(24)}"
     await tx.execute(
-        "INSERT INTO api_keys VALUES (%(tenant)s, %(id)s, %(digest)s)",
-        id=key[:_ID_LENGTH],
-        digest=_digest(key),
+        "INSERT INTO api_keys VALUES (%(tenant)s, %(id)s, %(digest)s)", id=key[:_ID_LENGTH], digest=_digest(key)
     )
     return key
 
@@ -42,16 +40,11 @@ async def revoke(tx: Transaction, key_or_id: str) -> None:
         key=key_or_id,
         digest=_digest(key_or_id),
     ):
-        raise NotFound(
-            f"Tenant `{tx.tenant}` has no such key. `deskhand key list {tx.tenant}` shows their ids."
-        )
+        raise NotFound(f"Tenant `{tx.tenant}` has no such key. `deskhand key list {tx.tenant}` shows their ids.")
 
 
 async def listed(tx: Transaction) -> list[Key]:
-    return [
-        Key(**row)
-        for row in await tx.rows("SELECT * FROM api_keys WHERE tenant = %(tenant)s ORDER BY created_at")
-    ]
+    return [Key(**row) for row in await tx.rows("SELECT * FROM api_keys WHERE tenant = %(tenant)s ORDER BY created_at")]
 
 
 def _digest(key: str) -> bytes:

@@ -35,8 +35,7 @@ async def remove(tx: Transaction, source: str, ids: Collection[str]) -> int:
 
 async def remove_other_sources(tx: Transaction, sources: Collection[str]) -> int:
     return await tx.execute(
-        "DELETE FROM documents WHERE tenant = %(tenant)s AND source <> ALL(%(sources)s)",
-        sources=list(sources),
+        "DELETE FROM documents WHERE tenant = %(tenant)s AND source <> ALL(%(sources)s)", sources=list(sources)
     )
 
 

@@ -31,6 +31,4 @@ async def release(tx: Transaction, turn: UUID) -> None:
 
 
 async def mark(tx: Transaction, turn: UUID, delivery: Delivery) -> None:
-    await tx.execute(
-        f"UPDATE outbox SET delivery = %(delivery)s WHERE {_THIS}", turn=turn, delivery=delivery.value
-    )
+    await tx.execute(f"UPDATE outbox SET delivery = %(delivery)s WHERE {_THIS}", turn=turn, delivery=delivery.value)

@@ -62,9 +62,7 @@ async def candidates(
     tx: Transaction, reader: Reader, terms: Collection[str], embedding: Vector, limit: int
 ) -> list[Candidate]:
     """The best chunks by BM25 and the best by cosine, each with both scores."""
-    rows = await tx.rows(
-        _CANDIDATES, **_values(reader), terms=list(terms), embedding=embedding.to_text(), limit=limit
-    )
+    rows = await tx.rows(_CANDIDATES, **_values(reader), terms=list(terms), embedding=embedding.to_text(), limit=limit)
     return [Candidate(Passage(**row, score=0), row["chunk"], row["cosine"], row["bm25"]) for row in rows]
 
 

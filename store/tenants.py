@@ -40,9 +40,7 @@ async def load(tx: Transaction, version: int | None = None) -> Tenant:
         version=version,
     )
     if row is None:
-        raise NotFound(
-            f"Unknown tenant `{tx.tenant}`. Check the spelling, or add it with `deskhand apply DIR`."
-        )
+        raise NotFound(f"Unknown tenant `{tx.tenant}`. Check the spelling, or add it with `deskhand apply DIR`.")
     return Tenant.model_validate(row)
 
 

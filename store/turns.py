@@ -62,15 +62,12 @@ async def latest(tx: Transaction, conversation: UUID) -> Turn | None:
 
 async def held(tx: Transaction, conversation: UUID) -> UUID | None:
     row = await tx.first(
-        "SELECT id FROM turns WHERE tenant = %(tenant)s AND conversation = %(id)s AND outcome = 'held'",
-        id=conversation,
+        "SELECT id FROM turns WHERE tenant = %(tenant)s AND conversation = %(id)s AND outcome = 'held'", id=conversation
     )
     return row["id"] if row else None
 
 
-async def open_turn(
-    tx: Transaction, conversation: Conversation, tenant: Tenant, burst: Sequence[Received]
-) -> Turn:
+async def open_turn(tx: Transaction, conversation: Conversation, tenant: Tenant, burst: Sequence[Received]) -> Turn:
     row = await tx.one(
         """WITH turn AS (
                INSERT INTO turns (tenant, conversation, tenant_version, mode, messages)

@@ -28,7 +28,5 @@ async def for_the_agent(tx: Transaction) -> list[Waiting]:
 
 
 async def for_review(tx: Transaction) -> list[Turn]:
-    rows = await tx.rows(
-        "SELECT id FROM turns WHERE tenant = %(tenant)s AND outcome = 'held' ORDER BY settled_at"
-    )
+    rows = await tx.rows("SELECT id FROM turns WHERE tenant = %(tenant)s AND outcome = 'held' ORDER BY settled_at")
     return [await turns.load(tx, row["id"]) for row in rows]

@@ -35,9 +35,7 @@ _SWEEP_EVERY = timedelta(seconds=20)
 class CodesOnly(DefaultFailureConverter):
     """Reduces an exception and its causes to their types, because their text can quote a customer."""
 
-    def to_failure(
-        self, exception: BaseException, payload_converter: PayloadConverter, failure: Failure
-    ) -> None:
+    def to_failure(self, exception: BaseException, payload_converter: PayloadConverter, failure: Failure) -> None:
         super().to_failure(exception, payload_converter, failure)
         while True:
             failure.message = failure.application_failure_info.type or str(failure.WhichOneof("failure_info"))
@@ -97,9 +95,7 @@ async def _add_attributes(client: Client) -> None:
             ListSearchAttributesRequest(namespace=client.namespace)
         )
         missing = {
-            key.name: key.indexed_value_type
-            for key in attributes.ALL
-            if key.name not in known.custom_attributes
+            key.name: key.indexed_value_type for key in attributes.ALL if key.name not in known.custom_attributes
         }
         if missing:
             request = AddSearchAttributesRequest(namespace=client.namespace, search_attributes=missing)  # type: ignore[arg-type]
@@ -125,10 +121,7 @@ async def _add_schedule(client: Client) -> None:
 
 def _retrying(error: type[Exception], seconds: float) -> AsyncRetrying:
     return AsyncRetrying(
-        retry=retry_if_exception_type(error),
-        stop=stop_after_delay(seconds),
-        wait=wait_fixed(0.1),
-        reraise=True,
+        retry=retry_if_exception_type(error), stop=stop_after_delay(seconds), wait=wait_fixed(0.1), reraise=True
     )
 
 

@@ -49,17 +49,13 @@ class _Supervised(ActivityInboundInterceptor):
 
     async def _record(self, error: Exception, argument: object = None) -> None:
         step, code = activity.info().activity_type, type(error).__name__
-        _log.warning(
-            "%s failed with %s at\n%s", step, code, traceback.format_tb(error.__traceback__)[-1].rstrip()
-        )
+        _log.warning("%s failed with %s at\n%s", step, code, traceback.format_tb(error.__traceback__)[-1].rstrip())
         if subject := _subject(argument):
             tenant, conversation, turn = subject
             detail = storable(abridge("".join(traceback.format_exception(error)), 10_000))
             try:
                 async with self._database.tenant(tenant) as tx:
-                    await turns.record_failure(
-                        tx, conversation, turn, Failure(step=step, code=code, detail=detail)
-                    )
+                    await turns.record_failure(tx, conversation, turn, Failure(step=step, code=code, detail=detail))
             except psycopg.Error as second:
                 _log.warning("That failure could not be stored: %s", type(second).__name__)
 

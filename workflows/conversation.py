@@ -39,11 +39,7 @@ class Conversation:
     async def _look(self, conversation: ConversationRef) -> Agenda:
         self._woken = False
         return await workflow.execute_local_activity_method(
-            Look.run,
-            conversation,
-            start_to_close_timeout=ATTEMPT,
-            retry_policy=UNTIL_DONE,
-            summary="Look at the inbox",
+            Look.run, conversation, start_to_close_timeout=ATTEMPT, retry_policy=UNTIL_DONE, summary="Look at the inbox"
         )
 
     async def _wait(self, agenda: Agenda) -> None:

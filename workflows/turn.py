@@ -106,11 +106,7 @@ class Turn:
         return await self._call(activity, argument, summary, self.assignment.step_attempts)
 
     async def _call(
-        self,
-        activity: Callable[[Any, Input], Awaitable[Result]],
-        argument: Input,
-        summary: str,
-        attempts: int,
+        self, activity: Callable[[Any, Input], Awaitable[Result]], argument: Input, summary: str, attempts: int
     ) -> Result:
         return await workflow.execute_activity_method(
             activity,

@@ -56,17 +56,13 @@ def stuck(tenant: str | None, as_json: bool) -> None:
     from workers.cluster import configuration
 
     found = servers()
-    links = Links(
-        ui=found.temporal_ui, namespace=configuration(found.temporal_address).get("namespace", "default")
-    )
+    links = Links(ui=found.temporal_ui, namespace=configuration(found.temporal_address).get("namespace", "default"))
     everyone = [one for some in in_tenants(tenant, lambda tx: find_stuck(tx, links)) for one in some]
     if as_json:
         return say_json(everyone)
     for one in everyone:
         failure = f" after {one.failure}" if one.failure else ""
-        say(
-            f"{one.tenant} {one.conversation}: {one.reason} at `{one.step}`{failure}, since {local(one.since)}"
-        )
+        say(f"{one.tenant} {one.conversation}: {one.reason} at `{one.step}`{failure}, since {local(one.since)}")
         say(inset(one.link or f"Workflow {one.workflow_id}"))
     return None if everyone else say("Nothing is stuck.")
 
@@ -81,20 +77,14 @@ def escalations(tenant: str | None, closed_too: bool, shadow: bool, as_json: boo
     from store.escalations import listed
 
     everyone = [
-        one
-        for some in in_tenants(tenant, lambda tx: listed(tx, shadow=shadow, closed_too=closed_too))
-        for one in some
+        one for some in in_tenants(tenant, lambda tx: listed(tx, shadow=shadow, closed_too=closed_too)) for one in some
     ]
     if as_json:
         return say_json(everyone)
     for one in everyone:
         state = f"taken up {local(one.closed_at)}" if one.closed_at else f"since {local(one.raised_at)}"
         say(f"{one.tenant} {one.conversation}: to {one.to} for {one.reason}, {state}\n{inset(one.note)}\n")
-    return (
-        None
-        if everyone
-        else say("None." if shadow else "No live escalations. --shadow lists those of shadow mode.")
-    )
+    return None if everyone else say("None." if shadow else "No live escalations. --shadow lists those of shadow mode.")
 
 
 @click.command()

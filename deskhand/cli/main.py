@@ -44,7 +44,5 @@ def _report(error: Exception) -> int:
         case psycopg.Error():
             warn(f"Error from the database: {error}\nCheck DESKHAND_DATABASE_URL, or run `deskhand up`.")
         case _:
-            warn(
-                f"Error: {type(error).__name__}: {error}\nRun it again with DESKHAND_DEBUG=1 for a traceback."
-            )
+            warn(f"Error: {type(error).__name__}: {error}\nRun it again with DESKHAND_DEBUG=1 for a traceback.")
     return 2 if isinstance(error, BadInput) else 1

@@ -16,9 +16,7 @@ if TYPE_CHECKING:
     from domain.records import TurnRecord
 
 _PATIENCE_SECONDS = 15
-_in_conversation = click.option(
-    "--conversation", type=options.TEXT, metavar="ID", help="Continue this conversation."
-)
+_in_conversation = click.option("--conversation", type=options.TEXT, metavar="ID", help="Continue this conversation.")
 _in_shadow = click.option("--shadow", is_flag=True, help="Only record what would happen.")
 
 
@@ -76,11 +74,7 @@ def chat(tenant: str, sender: str | None, conversation: str | None, shadow: bool
             try:
                 say(
                     describe(
-                        take_turn(
-                            tenant,
-                            {"body": line, "from": sender, "conversation": conversation},
-                            shadow=shadow,
-                        )
+                        take_turn(tenant, {"body": line, "from": sender, "conversation": conversation}, shadow=shadow)
                     )
                 )
             except BadInput as error:
@@ -90,22 +84,16 @@ def chat(tenant: str, sender: str | None, conversation: str | None, shadow: bool
 @click.command()
 @options.tenant
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.option(
-    "--map", "maps", multiple=True, metavar="FIELD=COLUMN", help="Read a field from another column."
-)
+@click.option("--map", "maps", multiple=True, metavar="FIELD=COLUMN", help="Read a field from another column.")
 @click.option("--sample", type=click.IntRange(1), metavar="N", help="Run only N of the conversations.")
 @options.as_json
-def shadow(
-    tenant: str, paths: tuple[Path, ...], maps: tuple[str, ...], sample: int | None, as_json: bool
-) -> None:
+def shadow(tenant: str, paths: tuple[Path, ...], maps: tuple[str, ...], sample: int | None, as_json: bool) -> None:
     """Run past messages, from JSONL or CSV, and send nothing."""
     from deskhand.cli.shadow import replay
     from integrations.files.messages import read_messages
 
     if malformed := [pair for pair in maps if "=" not in pair]:
-        raise click.UsageError(
-            f"Write --map as FIELD=COLUMN, such as body=Message, and not as `{malformed[0]}`."
-        )
+        raise click.UsageError(f"Write --map as FIELD=COLUMN, such as body=Message, and not as `{malformed[0]}`.")
     rows = read_messages(paths, dict(pair.split("=", 1) for pair in maps))
     at_desk(lambda desk: replay(desk, tenant, rows, sample, as_json))
 

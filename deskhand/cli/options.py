@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 
-class _Text(click.ParamType):
+class _Text(click.ParamType[str]):
     """The shell can pass bytes that are not UTF-8, which Postgres would refuse."""
 
     name = "text"
@@ -20,6 +20,4 @@ tenant = click.argument("tenant", type=TEXT)
 any_tenant = click.argument("tenant", type=TEXT, required=False)
 conversation = click.argument("conversation", type=TEXT)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
-sender = click.option(
-    "--from", "sender", type=TEXT, metavar="ADDRESS", help="The customer, taken as verified."
-)
+sender = click.option("--from", "sender", type=TEXT, metavar="ADDRESS", help="The customer, taken as verified.")

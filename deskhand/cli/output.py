@@ -45,9 +45,7 @@ def describe(turn: "TurnRecord") -> str:
     from domain.notes import explain
 
     outcome = (
-        f"{turn.outcome} to {turn.escalation.to}"
-        if turn.outcome == "escalated" and turn.escalation
-        else turn.outcome
+        f"{turn.outcome} to {turn.escalation.to}" if turn.outcome == "escalated" and turn.escalation else turn.outcome
     )
     shadow = ", shadow mode: nothing was sent" if turn.mode == "shadow" else ""
     lines = [f"[{outcome}] {turn.category} {turn.confidence:.2f}{shadow}"]

@@ -47,9 +47,7 @@ async def replay(
         *_table(outcomes),
     ]
     if escalations:
-        lines.append(
-            "Escalated for: " + ", ".join(f"{why} {count}" for why, count in escalations.most_common())
-        )
+        lines.append("Escalated for: " + ", ".join(f"{why} {count}" for why, count in escalations.most_common()))
     if problems:
         lines.append(f"Left out: {len(problems)}, listed above.")
     (warn if as_json else say)("\n".join(lines))
@@ -59,9 +57,5 @@ def _table(outcomes: Counter[tuple[str, Outcome | None]]) -> list[str]:
     categories = sorted({category for category, _ in outcomes})
     counts = [[outcomes[category, outcome] for outcome in _COLUMNS] for category in categories]
     totals = [sum(row[column] for row in counts) for column in range(len(_COLUMNS))]
-    rows: list[tuple[str, Iterable[object]]] = [
-        ("", _COLUMNS),
-        *zip(categories, counts, strict=True),
-        ("all", totals),
-    ]
+    rows: list[tuple[str, Iterable[object]]] = [("", _COLUMNS), *zip(categories, counts, strict=True), ("all", totals)]
     return [f"{name:<20}" + "".join(f"{cell:>11}" for cell in cells) for name, cells in rows]

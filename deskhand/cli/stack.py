@@ -21,9 +21,7 @@ def demo() -> None:
 
 
 @click.command()
-@click.option(
-    "--workers", type=click.IntRange(0, 64), help="How many workers to keep. The home remembers it."
-)
+@click.option("--workers", type=click.IntRange(0, 64), help="How many workers to keep. The home remembers it.")
 def up(workers: int | None) -> None:
     """Start the embedded stack, or whatever of it has died."""
     stack().up(workers=workers)

@@ -45,24 +45,16 @@ def apply_folder(path: Path, *, dry_run: bool = False) -> None:
     settings, accounts = folder.settings, len(folder.accounts)
     if dry_run:
         documents = sum(folder.sizes.values())
-        return say(
-            f"`{settings.id}` is valid: {documents} documents, {accounts} accounts. Nothing was stored."
-        )
+        return say(f"`{settings.id}` is valid: {documents} documents, {accounts} accounts. Nothing was stored.")
     found = servers()
     found.check_database()
 
     async def run() -> None:
         async with open_database(found.database_url) as database:
             version, indexed = await tenant_folder.apply(folder, database, Encoder(cache()))
-        say(
-            f"Applied `{settings.id}` as version {version}, in {settings.mode} mode, with {accounts} accounts."
-        )
+        say(f"Applied `{settings.id}` as version {version}, in {settings.mode} mode, with {accounts} accounts.")
         for name, one in indexed.items():
-            say(
-                inset(
-                    f"{name}: {one.documents} documents ({one.changed} new or changed, {one.removed} removed)"
-                )
-            )
+            say(inset(f"{name}: {one.documents} documents ({one.changed} new or changed, {one.removed} removed)"))
 
     return asyncio.run(run())
 

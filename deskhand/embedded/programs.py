@@ -42,10 +42,8 @@ async def _install(prefix: Path) -> None:
             virtual_packages=VirtualPackage.detect(),
         )
         with tqdm(total=sum(record.size or 0 for record in records), unit="B", unit_scale=True) as bar:
-            progress = DownloadProgress(bar)
-            await install(
-                records, prefix, cache_dir=downloads / "packages", show_progress=False, reporter=progress
-            )
+            progress = DownloadProgress(bar)  # type: ignore[abstract]  # Its other callbacks do nothing.
+            await install(records, prefix, cache_dir=downloads / "packages", show_progress=False, reporter=progress)
     except Exception as error:  # The installer's errors share no narrower base.
         raise Unavailable(
             f"Could not install Temporal and Postgres from conda-forge: {error}\n"

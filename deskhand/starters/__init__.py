@@ -21,11 +21,7 @@ def write_template(template: str, folder: Path, knowledge: Path | None) -> str:
         raise BadInput("The folder's name becomes the tenant's id, so it needs a Latin letter or a digit.")
     folder.mkdir(parents=True, exist_ok=True)
     # Sample articles must never be mixed into real ones.
-    samples = (
-        ["customers.csv"]
-        if knowledge or (folder / "knowledge").exists()
-        else ["customers.csv", "knowledge/*"]
-    )
+    samples = ["customers.csv"] if knowledge or (folder / "knowledge").exists() else ["customers.csv", "knowledge/*"]
     for sample in (path for pattern in samples for path in (STARTERS / template).glob(pattern)):
         target = folder / sample.relative_to(STARTERS / template)
         if not target.exists():

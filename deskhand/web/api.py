@@ -34,9 +34,7 @@ async def _authorise(
             return
         if bearer:
             await tenants.load(tx)
-    detail = (
-        f"Send a key of tenant `{tenant}` as `Authorization: Bearer KEY`. `deskhand key create` makes one."
-    )
+    detail = f"Send a key of tenant `{tenant}` as `Authorization: Bearer KEY`. `deskhand key create` makes one."
     raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
 
 
@@ -50,9 +48,7 @@ def _message_body() -> dict[str, Any]:
 router = APIRouter(prefix="/v1/tenants/{tenant}", dependencies=[Depends(_authorise)])
 
 
-@router.post(
-    "/messages", openapi_extra=_message_body(), responses={200: {"model": TurnRecord}, 202: {"model": Stored}}
-)
+@router.post("/messages", openapi_extra=_message_body(), responses={200: {"model": TurnRecord}, 202: {"model": Stored}})
 async def post_message(
     tenant: PathText, request: Request, response: Response, desk: TheDesk, wait: bool = False
 ) -> TurnRecord | Stored:

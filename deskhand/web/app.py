@@ -29,9 +29,7 @@ def create_app(servers: Servers) -> FastAPI:
             yield {"desk": desk}
 
     # The interactive documentation pages would load scripts from another host.
-    app = FastAPI(
-        title="Deskhand", version=version("deskhand"), lifespan=lifespan, docs_url=None, redoc_url=None
-    )
+    app = FastAPI(title="Deskhand", version=version("deskhand"), lifespan=lifespan, docs_url=None, redoc_url=None)
     app.include_router(api.router)
     app.include_router(webhooks.router)
     app.get("/healthz")(health)
@@ -59,9 +57,7 @@ def _explaining(status: int) -> Callable[[Request, Exception], Response]:
 
 def _unavailable(_: Request, error: Exception) -> Response:
     _log.error("A request failed: %s", error)
-    return JSONResponse(
-        {"detail": "Deskhand cannot serve this now. Send it again."}, 503, {"Retry-After": "5"}
-    )
+    return JSONResponse({"detail": "Deskhand cannot serve this now. Send it again."}, 503, {"Retry-After": "5"})
 
 
 def _count_requests(app: FastAPI) -> None:

@@ -24,9 +24,7 @@ async def post_event(tenant: PathText, name: PathText, request: Request, desk: T
         raise HTTPException(401, "The signature is missing, wrong or more than five minutes old.")
     event = request.headers["webhook-id"]
     if event.startswith(REPLY_ID_PREFIX):
-        return (
-            None  # One of our own replies, which bears the same signature. Answering it would start a loop.
-        )
+        return None  # One of our own replies, which bears the same signature. Answering it would start a loop.
     fields = parse_json(body)
     if isinstance(fields, dict):
         fields |= {"id": fields.get("id") or event, "channel": name}

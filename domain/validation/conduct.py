@@ -12,8 +12,7 @@ _RULES = wording("domain", "validation_conduct")
 _MARKUP = re.compile("|".join(_RULES["markup"]))
 _ERRORS = re.compile(_RULES["errors"])
 _LEAKS, _COMMENTARY, _ACTIONS, _HEDGES = (
-    any_of(_RULES[name], _RULES["terms"])
-    for name in ("internal_leak", "meta_commentary", "unbacked_action", "hedges")
+    any_of(_RULES[name], _RULES["terms"]) for name in ("internal_leak", "meta_commentary", "unbacked_action", "hedges")
 )
 
 

@@ -18,7 +18,9 @@ _COMMON = frozenset(_FACTS["common_names"].split())
 _WEEKDAYS: list[str] = _FACTS["weekdays"].split()
 _DAY = "|".join(day[:3] for day in _WEEKDAYS)
 _DAY_RANGE = re.compile(rf"\b({_DAY})\w{{0,7}} (?:to |through |until )?({_DAY})")
-_LABEL = re.compile(r'\*\*[^*\n]{1,40}\*\*|`[^`\n]{1,80}`|"[^"\n]{1,40}"|“[^“”\n]{1,40}”|(?<!\w)\'[^\'\n]{1,40}\'(?!\w)')
+_LABEL = re.compile(
+    r'\*\*[^*\n]{1,40}\*\*|`[^`\n]{1,80}`|"[^"\n]{1,40}"|“[^“”\n]{1,40}”|(?<!\w)\'[^\'\n]{1,40}\'(?!\w)'
+)
 # A capital after one of these may only be the start of a sentence.
 _OPENINGS = frozenset('":(—-|#•.!?[')
 

@@ -9,9 +9,7 @@ _FACTS = wording("domain", "validation_facts")
 _NUMBERS: dict[str, int] = _FACTS["numbers"]
 _SCALES: dict[str, int] = _FACTS["scales"]
 _ORDINALS = {word: number for number, word in enumerate(_FACTS["ordinals"].split(), 1)}
-MONTHS = {
-    name: number for number, month in enumerate(_FACTS["months"].split(), 1) for name in (month, month[:3])
-}
+MONTHS = {name: number for number, month in enumerate(_FACTS["months"].split(), 1) for name in (month, month[:3])}
 _MONTH = "|".join(MONTHS)
 _DAY = rf"(?P<day>\d\d?|{'|'.join(_ORDINALS)})(?: (?:st|nd|rd|th))?"
 _DATES = [

@@ -51,10 +51,7 @@ class LocalClassifier:
             del parts[_MAX_SENTENCES // 2 : -_MAX_SENTENCES // 2]
 
         rows = features(self._encoder, [text, *parts])
-        for signal, head in (
-            (Signal.ANGRY, self._heads.angry),
-            (Signal.WANTS_PERSON, self._heads.wants_person),
-        ):
+        for signal, head in ((Signal.ANGRY, self._heads.angry), (Signal.WANTS_PERSON, self._heads.wants_person)):
             if probabilities(head, rows)[:, 1].max() >= _SIGNAL_HOLDS:
                 found.add(signal)
         verdict = self._weigh(rows, parts)

@@ -46,9 +46,7 @@ def coverage(question: str, text: str) -> float:
     return len(wanted.intersection(terms(text))) / max(len(wanted), 1)
 
 
-def confidences(
-    question: Question, candidates: Sequence[Candidate], encoder: Encoder, reranker: Reranker
-) -> Numbers:
+def confidences(question: Question, candidates: Sequence[Candidate], encoder: Encoder, reranker: Reranker) -> Numbers:
     found = features(question, candidates, encoder, reranker)
     odds = _MODEL["bias"] + sum(weight * found[name] for name, weight in _MODEL["weights"].items())
     return np.where([could_answer(question, one) for one in candidates], 1 / (1 + np.exp(-odds)), 0.0)

@@ -15,9 +15,7 @@ class Example:
 
 def _themes(name: str) -> dict[str, list[str]]:
     themes = wording("engines.local", f"examples/{name}")
-    return {
-        theme: [line.replace(" | ", "\n") for line in lines.splitlines()] for theme, lines in themes.items()
-    }
+    return {theme: [line.replace(" | ", "\n") for line in lines.splitlines()] for theme, lines in themes.items()}
 
 
 def shipped_examples() -> list[Example]:

@@ -34,7 +34,7 @@ def without_dashes(text: str) -> str:
         if not found["dash"]:
             return found[0]
         before, after = text[found.start() - 1 : found.start()], text[found.end() : found.end() + 1]
-        in_a_sentence = (before.isalnum() or before in tuple(")`\"”")) and after not in ("", "\n", "|")
+        in_a_sentence = (before.isalnum() or before in tuple(')`"”')) and after not in ("", "\n", "|")
         is_range = before.isdigit() and after.isdigit()
         return ", " if in_a_sentence and not is_range else re.sub("—+", "-", found[0])
 

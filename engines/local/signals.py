@@ -20,9 +20,7 @@ def _pattern(key: str) -> re.Pattern[str]:
 
 
 def _has(key: str, *texts: str | None) -> bool:
-    return any(
-        _pattern(key).search(_SPACES.sub(" ", text).replace("’", "'").strip()) for text in texts if text
-    )
+    return any(_pattern(key).search(_SPACES.sub(" ", text).replace("’", "'").strip()) for text in texts if text)
 
 
 def is_reply(said: Said) -> bool:
@@ -72,8 +70,7 @@ def pattern_signals(thread: Thread) -> set[Signal]:
     found = {
         Signal.ADDRESS_IN_BODY: _has("address_in_body", *(said.text for said in thread.messages)),
         Signal.PURCHASE_DATE: any(
-            _has("purchase", part) and _has("date", part)
-            for part in re.split(r"[.!?]\s+(?=[A-Z])|\n\n", text)
+            _has("purchase", part) and _has("date", part) for part in re.split(r"[.!?]\s+(?=[A-Z])|\n\n", text)
         ),
         Signal.ERROR_MESSAGE: _has("error_message", text),
         Signal.REPLY: thread.continues or any(map(is_reply, thread.messages)),

@@ -71,9 +71,7 @@ def _find_columns(path: Path) -> dict[str, str]:
 
 
 class _Table:
-    def __init__(
-        self, file: str, columns: Mapping[str, str], rows: Sequence[Row], problems: list[Problem]
-    ) -> None:
+    def __init__(self, file: str, columns: Mapping[str, str], rows: Sequence[Row], problems: list[Problem]) -> None:
         self._file, self._columns, self._problems = file, columns, problems
         values: dict[str, list[object]] = {}
         for row in rows:
@@ -98,16 +96,12 @@ class _Table:
             roles=self._cell(row, "roles", _roles) or (),
             vip=self._cell(row, "vip", read_flag) or False,
             purchase=self._purchase(row),
-            details={
-                name: text for name in others if (text := self._cell(row, name, partial(self._detail, name)))
-            },
+            details={name: text for name in others if (text := self._cell(row, name, partial(self._detail, name)))},
         )
 
     def _purchase(self, row: Row) -> Purchase | None:
         product = self._cell(row, "product", _text)
-        moment = self._cell(
-            row, "purchased_on", lambda cell: self._dates[self._columns["purchased_on"]].read(cell)
-        )
+        moment = self._cell(row, "purchased_on", lambda cell: self._dates[self._columns["purchased_on"]].read(cell))
         amount = self._cell(row, "amount", self._amounts.read)
         if not (product or moment or amount):
             return None

@@ -26,9 +26,7 @@ def read_sender(cell: object) -> str:
         raise BadInput(f"{shown(text)} is over {_MAX_LENGTH} characters long. Shorten it.")
     text = "".join(sign for sign in text if unicodedata.category(sign) != "Cf").strip()
     if _ROUNDED_NUMBER.fullmatch(text):
-        raise BadInput(
-            f"{shown(text)} was rounded by a spreadsheet. Format the column as text and refill it."
-        )
+        raise BadInput(f"{shown(text)} was rounded by a spreadsheet. Format the column as text and refill it.")
     return text if any(sign.isalpha() for sign in text) else _DRESSED_NUMBER.sub("", text)
 
 

@@ -25,9 +25,7 @@ def find_header(path: Path, wanted: Collection[str]) -> tuple[str, Record]:
         names = {folded(cell) for cell in record.cells if cell}
         return len(names & known), len(names) > 1, -record.line
 
-    candidates = [
-        (mark, record) for mark, start in starts.items() for record in start if isinstance(record, Record)
-    ]
+    candidates = [(mark, record) for mark, start in starts.items() for record in start if isinstance(record, Record)]
     best = max(candidates, key=likeness, default=None)
     start = starts[best[0]] if best else next(iter(starts.values()))
     if best and (likeness(best)[0] or isinstance(start[0], Record)):

@@ -58,9 +58,7 @@ def _files(path: Path) -> list[tuple[Path, str]]:
         raise BadInput(f"{path} does not exist. Check the path.")
     if not path.is_dir():
         if not has_rows(path):
-            raise BadInput(
-                f"Cannot read messages from {path.name}. Give {_KINDS} files, or a folder of them."
-            )
+            raise BadInput(f"Cannot read messages from {path.name}. Give {_KINDS} files, or a folder of them.")
         return [(path, path.name)]
     inside = sorted(file.relative_to(path) for file in path.rglob("*") if file.is_file())
     visible = [file for file in inside if not any(part.startswith(".") for part in file.parts)]
@@ -79,9 +77,7 @@ class _Export:
         columns = {field: field for field in _FIELDS if folded(field) not in taken} | dict(mapped)
         self._columns = {field: folded(column) for field, column in columns.items() if column}
         self._check_columns(mapped)
-        times = (
-            row.cells.get(self._columns.get("sent_at", "")) for row in self._rows() if isinstance(row, Row)
-        )
+        times = (row.cells.get(self._columns.get("sent_at", "")) for row in self._rows() if isinstance(row, Row))
         self._readers: dict[str, Callable[[object], object]] = {
             "from": read_sender,
             "author": read_author,
@@ -95,9 +91,7 @@ class _Export:
                 yield Problem(self._name, row.line, row.cause)
                 continue
             try:
-                fields = {
-                    field: self._value(field, row.cells.get(key)) for field, key in self._columns.items()
-                }
+                fields = {field: self._value(field, row.cells.get(key)) for field, key in self._columns.items()}
                 yield FiledMessage(self._name, row.line, parse_message(fields))
             except BadInput as error:
                 yield Problem(self._name, row.line, str(error))

@@ -92,9 +92,7 @@ def access(settings: dict[str, Any], default: Access) -> Access:
             raise BadInput(f"Its front matter has the key `{key}`. Did you mean `{meant}`?")
         if buried := next((inner for inner in _inner_keys(value, set()) if inner in _ACCESS_KEYS), None):
             raise BadInput(f"Its front matter has `{buried}` inside `{key}`. Move it to the top level.")
-        if "visibility" not in settings and scalar(settings, key, "").lower() == _RULES["unpublished"].get(
-            key
-        ):
+        if "visibility" not in settings and scalar(settings, key, "").lower() == _RULES["unpublished"].get(key):
             raise BadInput(f"It is marked `{key}: {value}`. Remove that, or give it a `visibility`.")
     return Access(
         visibility=_visibility(settings["visibility"]) if "visibility" in settings else default.visibility,

@@ -54,10 +54,7 @@ def test_a_clean_file_a_spreadsheet_and_jsonl_give_the_same_account(read):
 
 def test_several_rows_of_one_customer_are_several_purchases(read):
     (account,), problems = read(
-        "id,email,plan,product",
-        ",a@example.com,,One",
-        "c1,a@example.com,team,Two",
-        "c1,b@example.com,Team,Three",
+        "id,email,plan,product", ",a@example.com,,One", "c1,a@example.com,team,Two", "c1,b@example.com,Team,Three"
     )
     assert [purchase.product for purchase in account.purchases] == ["One", "Two", "Three"]
     assert (set(account.addresses), account.plan) == ({"c1", "a@example.com", "b@example.com"}, "team")
@@ -118,10 +115,7 @@ def test_a_bad_cell_is_named_and_left_out(read, column, value):
 def test_a_bad_row_is_a_problem_and_the_rest_are_read(read):
     accounts, problems = read("email,name", ",Nobody", "a@example.com,Ruiz,Ana", "b@example.com,Nan")
     assert accounts == [Account(addresses=("b@example.com",), name="Nan")]
-    assert [problem.partition(":")[0] for problem in problems] == [
-        "customers.csv line 2",
-        "customers.csv line 3",
-    ]
+    assert [problem.partition(":")[0] for problem in problems] == ["customers.csv line 2", "customers.csv line 3"]
 
 
 def test_only_dates_are_rewritten_in_details(read):

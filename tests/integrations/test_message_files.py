@@ -72,8 +72,7 @@ def test_files_of_one_name_stay_apart_and_none_is_read_twice(write):
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"),
-    [("in/notes.pdf", "Cannot read messages"), ("in", "has no .csv"), ("gone.csv", "does not exist")],
+    ("name", "cause"), [("in/notes.pdf", "Cannot read messages"), ("in", "has no .csv"), ("gone.csv", "does not exist")]
 )
 def test_a_path_without_messages_is_refused(write, tmp_path, name, cause):
     write("x", name="in/notes.pdf")

@@ -54,9 +54,7 @@ def test_whatever_a_csv_writer_wrote_is_read_back(tmp_path_factory, texts, separ
     written = io.StringIO()
     csv.writer(written, delimiter=separator).writerows([WANTED, *enumerate(texts)])
     rows = read(tmp_path_factory.getbasetemp(), written.getvalue())
-    assert [row.cells for row in rows] == [
-        {"id": str(n), "body": text.strip()} for n, text in enumerate(texts)
-    ]
+    assert [row.cells for row in rows] == [{"id": str(n), "body": text.strip()} for n, text in enumerate(texts)]
 
 
 def test_a_row_has_the_line_on_which_it_starts(tmp_path):
@@ -65,14 +63,7 @@ def test_a_row_has_the_line_on_which_it_starts(tmp_path):
 
 def test_other_columns_get_distinct_snake_case_names(tmp_path):
     (row,) = read(tmp_path, "body,Trial Ends On,lastVisit,,Tag,Tag\na,b,c,d,e\n")
-    assert row.cells == {
-        "body": "a",
-        "trial_ends_on": "b",
-        "last_visit": "c",
-        "column_4": "d",
-        "tag": "e",
-        "tag_6": "",
-    }
+    assert row.cells == {"body": "a", "trial_ends_on": "b", "last_visit": "c", "column_4": "d", "tag": "e", "tag_6": ""}
     assert read_columns(tmp_path / "rows.csv", WANTED)[:2] == ["body", "Trial Ends On"]
 
 

@@ -61,8 +61,7 @@ def test_one_value_settles_the_order_for_its_column(day, form):
 
 
 @pytest.mark.parametrize(
-    "written",
-    ["1490.5", "$1,490.50", "1.490,50 €", "1\u202f490,5", "CHF 1'490.50", "R$ 1490,50", "1.4905E+03", 1490.5],
+    "written", ["1490.5", "$1,490.50", "1.490,50 €", "1\u202f490,5", "CHF 1'490.50", "R$ 1490,50", "1.4905E+03", 1490.5]
 )
 def test_an_amount_is_read_in_its_usual_spellings(written):
     assert AmountColumn([written]).read(written) == Decimal("1490.5")
