@@ -20,7 +20,11 @@ from integrations.sources import front_matter
 
 EXTENSIONS = (".md", ".markdown", ".mdx")
 MAX_BYTES = 1_000_000
+# Parsing takes time by the line, link, tag and cell, far more than by the byte.
+MAX_MARKS = 50_000
+_MARKS = "\n[<|"
 _MAX_TITLE = 200
+_TITLE_WITHIN = 5_000
 _HEADING_ID = re.compile(r"\{[#.][^{}]*\}$")
 _BLOCKS = MarkdownIt().disable("inline")
 _INLINE = MarkdownIt()
@@ -75,7 +79,10 @@ def _text(root: Path, name: str) -> str:
     text = path.read_text(encoding="utf-8-sig")
     if "\0" in text:  # UTF-16 can pass for UTF-8, and its front matter would go unseen.
         raise BadInput("It holds NUL bytes. Save the file as UTF-8 text.")
-    return text
+    if sum(map(text.count, _MARKS)) > MAX_MARKS:
+        raise TooLarge(f"It has more than {MAX_MARKS:,} lines, links, tags and cells. Split it into several files.")
+    # A no-break space looks like a space in an editor, and after `#` or `visibility:` is not read as one.
+    return text.replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _document(source: FolderSource, name: str, text: str) -> Document:
@@ -96,9 +103,10 @@ def _document(source: FolderSource, name: str, text: str) -> Document:
 
 
 def _first_heading(body: str) -> str:
-    tokens = _BLOCKS.parse(body)
+    """A subheading counts only if it opens the file. Further down it names a part, not the whole."""
+    tokens = _BLOCKS.parse(body[:_TITLE_WITHIN])
     for opening, inline in pairwise(tokens):
-        if opening.type == "heading_open" and opening.level == 0:
+        if opening.type == "heading_open" and opening.level == 0 and (opening.tag == "h1" or opening is tokens[0]):
             parts = _INLINE.parseInline(_HEADING_ID.sub("", inline.content))[0].children or []
             words = (
                 part.content or " " * (part.type == "softbreak")

@@ -33,7 +33,7 @@ class _Loader(yaml.BaseLoader):
 
 
 def separate(text: str) -> tuple[dict[str, Any], str]:
-    """The front matter, with its keys in lower case, and the body."""
+    """The front matter, with its keys in snake_case, and the body."""
     settings: dict[str, Any] = {}
     if opening := _OPENING.match(text):
         toml = opening[1] == "+++"
@@ -53,7 +53,7 @@ def separate(text: str) -> tuple[dict[str, Any], str]:
 def _parse(text: str, toml: bool, first_line: int) -> dict[str, Any]:
     try:
         table = tomllib.loads(text) if toml else yaml.load(text, _Loader) or {}
-    except (yaml.YAMLError, tomllib.TOMLDecodeError, RecursionError) as error:
+    except (yaml.YAMLError, ValueError, OverflowError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         raise BadInput(
             f"Its front matter is not valid {'TOML' if toml else 'YAML'}"
@@ -64,11 +64,16 @@ def _parse(text: str, toml: bool, first_line: int) -> dict[str, Any]:
         raise BadInput("Its front matter is not a list of settings. Write each as `key: value`.")
     settings: dict[str, Any] = {}
     for written, value in table.items():
-        key = written.strip().lower()
+        key = _key(written)
         if key in _ACCESS_KEYS and key in settings:
             raise BadInput(f"Its front matter sets `{key}` twice. Keep one.")
         settings[key] = value
     return settings
+
+
+def _key(written: str) -> str:
+    """`staffOnly`, `staff-only` and `Staff Only` are all `staff_only`."""
+    return re.sub("(?<=[a-z])(?=[A-Z])|[- ]", "_", written.strip()).lower()
 
 
 def _refuse_stray_settings(body: str) -> None:
@@ -87,13 +92,15 @@ def _refuse_stray_settings(body: str) -> None:
 
 
 def access(settings: dict[str, Any], default: Access) -> Access:
+    seen: set[int] = set()
     for key, value in settings.items():
         if key not in _ACCESS_KEYS and (meant := _resembles(key)):
             raise BadInput(f"Its front matter has the key `{key}`. Did you mean `{meant}`?")
-        if buried := next((inner for inner in _inner_keys(value, set()) if inner in _ACCESS_KEYS), None):
-            raise BadInput(f"Its front matter has `{buried}` inside `{key}`. Move it to the top level.")
-        if "visibility" not in settings and scalar(settings, key, "").lower() == _RULES["unpublished"].get(key):
-            raise BadInput(f"It is marked `{key}: {value}`. Remove that, or give it a `visibility`.")
+        if key not in _ACCESS_KEYS and (buried := next(_buried(value, seen), None)):
+            raise BadInput(f"Its front matter has `{buried}` inside `{key}`. Give the setting a line of its own.")
+        undecided = "visibility" not in settings and default.visibility is not Visibility.AGENT_INTERNAL
+        if undecided and _unpublished(key, mark := scalar(settings, key).lower()):
+            raise BadInput(f"It is marked `{key}: {mark}`. Remove that, or give it a `visibility`.")
     return Access(
         visibility=_visibility(settings["visibility"]) if "visibility" in settings else default.visibility,
         plans=_grants("plans", settings["plans"]) if "plans" in settings else default.plans,
@@ -101,25 +108,37 @@ def access(settings: dict[str, Any], default: Access) -> Access:
     )
 
 
-def scalar(settings: dict[str, Any], key: str, default: str = "") -> str:
+def scalar(settings: dict[str, Any], key: str) -> str:
     value = settings.get(key, "")
-    return default if isinstance(value, list | dict) else " ".join(str(value).split()) or default
+    return "" if isinstance(value, list | dict) else " ".join(str(value).split())
+
+
+def _unpublished(key: str, value: str) -> bool:
+    return any(key in marks["keys"] and value in marks["values"] for marks in _RULES["unpublished"])
 
 
 def _resembles(key: str) -> str | None:
     """The access key that this one misspells or contains, as `visiblity` and `allowed_roles` do."""
     near = get_close_matches(key, _ACCESS_KEYS, n=1, cutoff=0.8)
-    return next(iter(near or [word for word in re.findall("[a-z]+", key) if word in _ACCESS_KEYS]), None)
+    words = re.findall("[a-z]+", key)
+    return next(iter(near or [name for name in _ACCESS_KEYS if name in words or name.rstrip("s") in words]), None)
 
 
-def _inner_keys(value: Any, seen: set[int]) -> Iterator[str]:
-    # YAML aliases can name one list a billion times.
-    if isinstance(value, dict | list) and id(value) not in seen:
-        seen.add(id(value))
-        if isinstance(value, dict):
-            yield from (key.lower() for key in value)
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _inner_keys(inner, seen)
+def _buried(value: Any, seen: set[int]) -> Iterator[str]:
+    """Access settings anywhere within a value."""
+    waiting = [value]
+    while waiting:
+        # YAML aliases can name one list a billion times.
+        if id(inner := waiting.pop()) in seen:
+            continue
+        seen.add(id(inner))
+        if isinstance(inner, dict):
+            yield from (key for key in map(_key, inner) if key in _ACCESS_KEYS)
+            waiting += inner.values()
+        elif isinstance(inner, list):
+            waiting += inner
+        elif isinstance(inner, str) and (stray := re.search(_RULES["stray_value"], inner)):
+            yield stray[0].strip()
 
 
 def _visibility(value: Any) -> Visibility:
