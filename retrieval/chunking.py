@@ -12,11 +12,12 @@ from retrieval.plain_text import Heading
 from retrieval.prose import Kind
 
 SECTION_TOKENS = 600
+# Half a procedure is worse than a long section.
+PROCEDURE_TOKENS = 800
 # With the title and headings in front, a window still fits the encoder's 256 tokens.
 WINDOW_TOKENS = 160
 # WordPiece counts a word of any length as one unknown token, so characters are limited too.
 _CHARACTERS_A_TOKEN = 10
-_STEP = re.compile(wording("retrieval", "markup")["step_heading"])
 _ASIDE = re.compile(wording("retrieval", "markup")["aside_heading"])
 
 Count = Callable[[str], int]
@@ -39,7 +40,7 @@ class _Topic:
     def flattened(self) -> Iterator[str]:
         yield from self.blocks
         for child in self.children:
-            yield f"{child.heading.rstrip('.:')}:"
+            yield child.heading if child.heading.endswith("?") else f"{child.heading.rstrip('.:')}:"
             yield from child.flattened()
 
 
@@ -73,7 +74,7 @@ def _topics(
     topic: _Topic, headings: tuple[str, ...], title: str, count: Count
 ) -> Iterator[tuple[tuple[str, ...], list[str]]]:
     """The blocks under each heading. Subheadings that are one procedure stay with their parent, if all fit."""
-    steps = [at for at, child in enumerate(topic.children) if _STEP.match(child.heading)]
+    steps = [at for at, child in enumerate(topic.children) if prose.is_step(child.heading)]
     first, last = (steps[0], steps[-1] + 1) if steps else (0, 0)
     while first and _ASIDE.match(topic.children[first - 1].heading):
         first -= 1
@@ -94,7 +95,8 @@ def _topics(
 def _parts(blocks: list[str], count: Count) -> Iterator[str]:
     """Pieces that each fit a section. A procedure is one piece if it can be."""
     for run in _runs(blocks):
-        if sum(map(count, run)) <= SECTION_TOKENS:
+        has_steps = any(prose.kind(block) in (Kind.STEPS, Kind.BULLETS) for block in run)
+        if sum(map(count, run)) <= (PROCEDURE_TOKENS if has_steps else SECTION_TOKENS):
             yield "\n\n".join(run)
             continue
         for before, block in zip(["", *run], run, strict=False):

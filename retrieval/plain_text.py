@@ -8,6 +8,7 @@ from textwrap import dedent, indent
 from urllib.parse import quote
 
 from bs4 import BeautifulSoup, Tag
+from bs4.builder import HTMLTreeBuilder
 from bs4.element import NavigableString, PageElement
 
 from domain.wording import wording
@@ -17,11 +18,13 @@ _MARKUP = wording("retrieval", "markup")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCKS = (*_HEADINGS, "blockquote", "hr", "li", "ol", "pre", "table", "ul")
 _ALERT = re.compile(r"\[!(\w{1,20})\]\s*")
+_VOID = re.compile(rf"(?i)<({'|'.join(sorted(HTMLTreeBuilder.DEFAULT_EMPTY_ELEMENT_TAGS or ()))})(?=[\s/>])[^<>]*+>")
 _TASK = re.compile(r"^\[[ xX]\] ")
 # Stand-ins for what is left out, so that the sentence which introduces it can go too.
 _PICTURE, _CONTENTS = "\0picture", "\0contents"
 # Tags that are never closed nest without end, and Python's stack does not.
 _MAX_DEPTH = 40
+_LONGEST_POINTER = 1_000
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,8 @@ class PlainText:
         self._address = address
 
     def read(self, html: str) -> list[Heading | str]:
-        return self._blocks(BeautifulSoup(f"<hr>{html}", "html.parser"), 0)
+        # Beautiful Soup searches a list of every void tag that did not close itself, at each end tag.
+        return self._blocks(BeautifulSoup(_VOID.sub(r"<\1/>", f"<hr>{html}"), "html.parser"), 0)
 
     def _blocks(self, parent: Tag, depth: int) -> list[Heading | str]:
         if depth > _MAX_DEPTH:
@@ -129,11 +133,16 @@ class PlainText:
             return f"`` {text} ``" if "`" in text else f"`{text}`"
         if node.name == "sup" and text.isdigit():  # Or ten to the third would read as 103.
             return f"^{text}"
-        if node.name == "a" and links and (address := self._address(str(node.get("href", "")))):
-            address = quote(address, safe="%/:?#[]@!$&'*+,;=~")
-            same = text.strip("`/ ") == address.rstrip("/") or text.startswith(("http://", "https://"))
-            return address if same else f"{text.rstrip()} ({address}){text[len(text.rstrip()) :]}"
-        return text
+        return self._link(text, str(node.get("href", ""))) if node.name == "a" and links else text
+
+    def _link(self, text: str, href: str) -> str:
+        spelled_out = text.startswith(("http://", "https://"))
+        if not (address := self._address(href)):
+            return "" if spelled_out and text == href else text
+        address = quote(address, safe="%/:?#[]@!$&'*+,;=~")
+        if spelled_out or text.strip("`/ ") == address.rstrip("/"):
+            return address
+        return f"{text.rstrip()} ({address}){text[len(text.rstrip()) :]}"
 
 
 def _name(node: PageElement) -> str:
@@ -147,7 +156,7 @@ def _continues(before: str, block: str) -> bool:
 
 
 def _without_pointers(parts: list[Heading | str]) -> list[Heading | str]:
-    """Removes the stand-ins, and mends each paragraph that ended in a colon before one."""
+    """Removes the stand-ins, and mends each paragraph that introduced one."""
     kept: list[Heading | str] = []
     parts = [part for part in parts if part]
     for part, following in zip(parts, [*parts[1:], None], strict=False):
@@ -158,11 +167,12 @@ def _without_pointers(parts: list[Heading | str]) -> list[Heading | str]:
         if part not in (_PICTURE, _CONTENTS):
             kept.append(part)
             continue
-        if not isinstance(lead, str) or not lead.endswith(":"):
+        if not isinstance(lead, str) or not lead.endswith((":", ".")):
             continue
         if part == _PICTURE and isinstance(following, str) and kind(following) in (Kind.STEPS, Kind.CODE):
             continue
-        last = sentences(lead)[-1]
-        pointer = part == _CONTENTS or re.search(_MARKUP["points_at_picture"], last)
+        last = sentences(lead[-_LONGEST_POINTER:])[-1]
+        pattern = _MARKUP["points_at_picture" if last.endswith(":") else "only_points_at_picture"]
+        pointer = (part == _CONTENTS and last.endswith(":")) or re.search(pattern, last)
         kept[-1] = lead.removesuffix(last).rstrip() if pointer else f"{lead[:-1]}."
     return [part for part in kept if part]

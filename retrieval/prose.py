@@ -7,6 +7,7 @@ from domain.wording import wording
 
 _LABELS = "|".join(sorted(set(wording("retrieval", "markup")["labels"].values())))
 _NOTE = re.compile(rf"(?:{_LABELS}):")
+_STEP = re.compile(wording("retrieval", "markup")["step_heading"])
 _ITEM = re.compile(r"(?:-|\d{1,9}\.) ")
 _FENCE = re.compile(r" *+(`{3,}+)[^`]*+$")
 _CODE_OR_END = re.compile(r"`[^`\n]*+`|(?P<end>[.!?][\"”’)]?\s++(?=[\"“(`]?[A-Z0-9À-Þ])|[。！？]|\n)")
@@ -31,6 +32,11 @@ def kind(block: str) -> Kind:
     if block.startswith("|"):
         return Kind.TABLE
     return Kind.NOTE if _NOTE.match(block) else Kind.PARAGRAPH
+
+
+def is_step(heading: str) -> bool:
+    """A numbered question is an entry in a list of questions, not a step."""
+    return bool(_STEP.match(heading)) and (heading[0].isalpha() or not heading.endswith("?"))
 
 
 def lines(text: str) -> list[str]:
