@@ -12,7 +12,7 @@ from domain.wording import wording
 from engines.local.excerpts import instructions, shows
 from engines.local.question import Question, asks, is_opposite, keywords
 from retrieval.encoders import Encoder, Reranker
-from retrieval.prose import without_addresses
+from retrieval.prose import is_step, without_addresses
 from retrieval.terms import terms
 
 # Each costs about 25 ms of CPU, and the answer is seldom further down.
@@ -33,6 +33,12 @@ class Candidate:
     @property
     def heading(self) -> str:
         return (self.passage.title, *self.passage.headings)[-1]
+
+    @property
+    def step(self) -> int | None:
+        """Its number, if the passage is one step of a procedure that is too long for a section."""
+        number = re.search(r"\d+", self.heading)
+        return int(number[0]) if number and is_step(self.heading) else None
 
     @property
     def text(self) -> str:

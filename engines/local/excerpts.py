@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from domain.wording import wording
 from retrieval import prose
@@ -24,7 +25,12 @@ def is_procedure(block: str) -> bool:
     """Help articles write steps as bullets as often as they number them."""
     if prose.kind(block) is Kind.BULLETS:
         return instructions(block) * 3 >= len(prose.items(block))
-    return prose.kind(block) is Kind.STEPS
+    return prose.kind(block) is Kind.STEPS or is_step_heading(block)
+
+
+def is_step_heading(block: str) -> bool:
+    """A heading of a procedure whose steps were kept in one section."""
+    return "\n" not in block and block.endswith(":") and prose.is_step(block)
 
 
 def is_warning(block: str) -> bool:
@@ -40,23 +46,38 @@ class _Unit:
     """A few rows or items of a longer block, which would repeat its header if joined to the next."""
 
 
-def excerpts(text: str) -> list[str]:
-    """One excerpt from each place where a quotation may start, in the section's order."""
-    units = list(_units(without_empty_promises(prose.blocks(text))))
+def excerpts(text: str, room: int = 2 * MAX_WORDS) -> list[str]:
+    """One excerpt from each place where a quotation may start, in the section's order.
+
+    Steps under headings stay together up to `room` words. A list of steps is never cut.
+    """
+    limit = min(room, MAX_WORDS)
+    units = list(_units(without_empty_promises(prose.blocks(text)), limit, room))
     found = []
     for start, first in enumerate(units):
         blocks = list(first.blocks)
         for unit in units[start + 1 :]:
-            if first.part or unit.part or _words(*blocks, *unit.blocks) > MAX_WORDS:
+            # Steps are what the sentences before them lead up to, so they are worth a longer reply.
+            promised = is_procedure(unit.blocks[0])
+            most = room if promised and not any(map(is_procedure, blocks)) and unit is units[start + 1] else limit
+            if first.part or unit.part or _words(*blocks, *unit.blocks) > most:
                 break
             blocks += unit.blocks
-        if any(map(is_procedure, blocks)):
-            everything = (block for unit in units for block in unit.blocks)
-            blocks = list(dict.fromkeys(b for b in everything if b in blocks or is_warning(b)))
+        if any(map(is_procedure, blocks)) or instructions("\n".join(blocks)):
+            before = [block for unit in units[:start] for block in unit.blocks]
+            after = [block for unit in units[start + 1 :] for block in unit.blocks]
+            blocks = [*_warnings(before, blocks), *blocks, *_warnings(after, blocks)]
         if blocks := without_empty_promises(blocks):
             found.append("\n\n".join(blocks))
     # A tip above an article's first paragraph is an aside, and seldom the place to start.
     return sorted(dict.fromkeys(found), key=lambda excerpt: excerpt.startswith("Tip:"))
+
+
+def _warnings(others: list[str], quoted: list[str]) -> list[str]:
+    """What a customer must know before following the quoted steps. Under step headings, a note is its step's."""
+    whole = any(map(is_procedure, quoted)) and not any(map(is_step_heading, others))
+    wanted = (block for block in others if is_warning(block) and (whole or not block.startswith("Note:")))
+    return [block for block in dict.fromkeys(wanted) if block not in quoted]
 
 
 def _words(*blocks: str) -> int:
@@ -75,7 +96,13 @@ def without_empty_promises(blocks: list[str]) -> list[str]:
     return blocks
 
 
-def _units(blocks: list[str]) -> Iterator[_Unit]:
+def _units(blocks: list[str], limit: int, room: int) -> Iterator[_Unit]:
+    starts = [at for at, block in enumerate(blocks) if is_step_heading(block)]
+    if len(starts) > 1:
+        yield from _units(blocks[: starts[0]], limit, room)
+        cuts = starts[:1] if _words(*blocks[starts[0] :]) <= room else starts
+        yield from (_Unit(tuple(blocks[start:end])) for start, end in pairwise([*cuts, len(blocks)]))
+        return
     groups: list[list[str]] = []
     for block in blocks:
         if groups and _depends(block, groups[-1]):
@@ -83,10 +110,10 @@ def _units(blocks: list[str]) -> Iterator[_Unit]:
         else:
             groups.append([block])
     for group in groups:
-        if _words(*group) <= MAX_WORDS or any(map(is_procedure, group)) or instructions("\n".join(group)) > 1:
+        if _words(*group) <= limit or any(map(is_procedure, group)) or instructions("\n".join(group)) > 1:
             yield _Unit(tuple(group))
         else:
-            yield from _divided(group)
+            yield from _divided(group, limit)
 
 
 def _depends(block: str, before: list[str]) -> bool:
@@ -100,7 +127,7 @@ def _depends(block: str, before: list[str]) -> bool:
     return is_procedure(block) and any(map(is_procedure, before)) and not block.startswith("1. ")
 
 
-def _divided(group: list[str]) -> Iterator[_Unit]:
+def _divided(group: list[str], limit: int) -> Iterator[_Unit]:
     """Long prose, lists and tables in pieces, each piece of a list under its introduction."""
     warnings = tuple(filter(is_warning, group[1:]))
     for before, block in zip(["", *group], group, strict=False):
@@ -108,21 +135,21 @@ def _divided(group: list[str]) -> Iterator[_Unit]:
         match prose.kind(block):
             case Kind.TABLE:
                 rows = block.split("\n")
-                for piece in _runs(rows[2:], "\n"):
+                for piece in _runs(rows[2:], "\n", limit):
                     yield _Unit((*lead, "\n".join([*rows[:2], piece]), *warnings), part=True)
             case Kind.BULLETS:
-                for piece in _runs(prose.items(block), "\n"):
+                for piece in _runs(prose.items(block), "\n", limit):
                     yield _Unit((*lead, piece, *warnings), part=True)
-            case Kind.PARAGRAPH if _words(block) > MAX_WORDS:
-                yield from (_Unit((piece, *warnings)) for piece in _runs(prose.sentences(block), " "))
+            case Kind.PARAGRAPH if _words(block) > limit:
+                yield from (_Unit((piece, *warnings)) for piece in _runs(prose.sentences(block), " ", limit))
             case _ if not block.endswith(":") and block not in warnings:
                 yield _Unit((*lead, block, *warnings))
 
 
-def _runs(pieces: list[str], joint: str) -> Iterator[str]:
+def _runs(pieces: list[str], joint: str, limit: int) -> Iterator[str]:
     held: list[str] = []
     for piece in pieces:
-        room = MAX_WORDS if shows("leans_back", piece) else MAX_WORDS * 2 // 3
+        room = limit if shows("leans_back", piece) else limit * 2 // 3
         if held and _words(*held, piece) > room:
             yield joint.join(held)
             held = []

@@ -2,20 +2,19 @@
 
 from dataclasses import replace
 
-from domain.accounts import Account
 from domain.drafts import WARNINGS, Brief, Draft, IssueCode
 from domain.knowledge import Passage
 from domain.settings import Replies
-from domain.wording import wording
 from engines.local.confidence import CANDIDATES, Candidate, confidences, coverage
-from engines.local.excerpts import excerpts, shows
-from engines.local.mending import EM_DASH, mend, without_dashes
-from engines.local.question import Question, read_question
+from engines.local.excerpts import MAX_WORDS, excerpts, without_empty_promises
+from engines.local.mending import mend
+from engines.local.question import Question, asks, read_question
+from engines.local.reply import reply
 from retrieval import prose
 from retrieval.encoders import Encoder, Reranker
-from retrieval.prose import Kind
 
-_WORDING = wording("engines.local", "writer")
+# Room in a reply for its greeting, heading and source.
+_FRAME_WORDS = 25
 
 
 class LocalWriter:
@@ -26,31 +25,57 @@ class LocalWriter:
         self._reranker = reranker
 
     def write(self, brief: Brief, rules: Replies) -> Draft | None:
-        question, found = candidates(brief)
+        question, found = candidates(brief, max(rules.max_words - _FRAME_WORDS, _FRAME_WORDS))
         if not question.request or not found:
             return None
-        mended = [mend(one.excerpt, _refused(brief, one.passage), question.request) for one in found]
-        # One that cannot be mended is still judged, or the next best would seem better than it is.
-        found = [replace(one, excerpt=text or one.excerpt) for one, text in zip(found, mended, strict=True)]
+        # Excerpts are judged as their authors wrote them, so that a refusal changes the wording and not the answer.
         sureness = confidences(question, found, self._encoder, self._reranker)
+        sure = [found[at] for at in (-sureness).argsort(kind="stable") if sureness[at] >= rules.min_confidence]
         sent_back = {refusal.draft.text for refusal in brief.refusals}
-        for at in (-sureness).argsort(kind="stable"):
-            if mended[at] and sureness[at] >= rules.min_confidence:
-                draft = _draft(found[at], brief)
-                if draft.text not in sent_back:
-                    return draft
+        for candidate in _from_the_first_step(sure, question):
+            refused = _refused(brief, candidate.passage)
+            if quotation := mend(_without_last_tips(candidate, question), refused, question.request):
+                text = reply(candidate, quotation, brief.account, refused)
+                if text not in sent_back:
+                    return Draft(text=text, citations=(candidate.passage.citation,), engine="local")
         return None
 
 
-def candidates(brief: Brief) -> tuple[Question, list[Candidate]]:
+def candidates(brief: Brief, room: int = 2 * MAX_WORDS) -> tuple[Question, list[Candidate]]:
     """The question, and from each of the first passages the excerpt that has most of its words."""
     best = "\n".join(Candidate(passage, passage.text).text for passage in brief.passages[:3])
     question = read_question(brief.question, brief.subject, best)
     found = []
     for passage in brief.passages:
-        if options := [Candidate(passage, excerpt) for excerpt in excerpts(passage.text)]:
+        if options := [Candidate(passage, excerpt) for excerpt in excerpts(passage.text, room)]:
             found.append(max(options, key=lambda one: coverage(question.request, one.text)))
     return question, found[:CANDIDATES]
+
+
+def _from_the_first_step(sure: list[Candidate], question: Question) -> list[Candidate]:
+    """Someone who asks how to do the whole of a procedure needs its beginning, not its best-worded step."""
+    if not sure or sure[0].step is None or not asks("how_to", question.request):
+        return sure
+    best = sure[0]
+    steps = [
+        one
+        for one in sure
+        if one.step is not None
+        and (one.passage.citation, one.passage.headings[:-1]) == (best.passage.citation, best.passage.headings[:-1])
+        and coverage(question.request, one.text) >= coverage(question.request, best.text)
+    ]
+    return [min(steps, key=lambda one: one.step or 0), *sure]
+
+
+def _without_last_tips(candidate: Candidate, question: Question) -> str:
+    """A closing tip that adds nothing to what was asked is about something else."""
+    blocks = prose.blocks(candidate.excerpt)
+    whole = coverage(question.request, candidate.text)
+    while blocks[-1].startswith("Tip:") and (rest := without_empty_promises(blocks[:-1])):
+        if coverage(question.request, replace(candidate, excerpt="\n\n".join(rest)).text) < whole:
+            break
+        blocks = rest
+    return "\n\n".join(blocks)
 
 
 def _refused(brief: Brief, passage: Passage) -> set[str]:
@@ -63,36 +88,3 @@ def _refused(brief: Brief, passage: Passage) -> set[str]:
         and issue.code not in WARNINGS
         and (issue.code is IssueCode.BANNED_PHRASE or passage.citation in refusal.draft.citations)
     }
-
-
-def _draft(candidate: Candidate, brief: Brief) -> Draft:
-    passage = candidate.passage
-    refused = _refused(brief, passage)
-    title = without_dashes(passage.title) if EM_DASH in refused else passage.title
-    source = _WORDING["source_with_url" if passage.url else "source"].format(title=title, url=passage.url)
-    opening = [_greeting(brief.account), _heading(candidate)]
-    parts = [line for line in opening if line and not any(excerpt in line for excerpt in refused)]
-    text = "\n\n".join([*parts, candidate.excerpt, source])
-    return Draft(text=text, citations=(passage.citation,), engine="local")
-
-
-def _greeting(account: Account | None) -> str:
-    name = account.name or "" if account else ""
-    family, _, given = name.partition(",")
-    # "Ruiz, Ana" puts the first name last, and "Ana Ruiz, PhD" does not.
-    words = given.split() if given.strip() and len(family.split()) == 1 else family.split()
-    names = [word for word in words if word.lower().rstrip(".") not in _WORDING["honorifics"]]
-    only_a_surname = len(names) == 1 and len(words) > 1
-    if not names or only_a_surname or "@" in name:
-        return ""
-    return str(_WORDING["greeting"].format(name=names[0]))
-
-
-def _heading(candidate: Candidate) -> str:
-    """A bare list needs its subject, and a "Yes." needs the question that it says yes to."""
-    heading = candidate.heading
-    if shows("verdict", candidate.excerpt):
-        return heading
-    if candidate.passage.headings and prose.kind(candidate.excerpt) not in (Kind.PARAGRAPH, Kind.NOTE):
-        return heading if heading.endswith(("?", ":", ".")) else f"{heading}:"
-    return ""

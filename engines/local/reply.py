@@ -1,0 +1,75 @@
+"""What stands around a quotation: a greeting, its subject, whether there is more, and its source."""
+
+from collections.abc import Collection
+
+from domain.accounts import Account
+from domain.wording import wording
+from engines.local.confidence import Candidate, coverage
+from engines.local.excerpts import is_step_heading, shows
+from engines.local.mending import EM_DASH, without_dashes
+from engines.local.references import anchored
+from retrieval import prose
+from retrieval.prose import Kind
+
+_WORDING = wording("engines.local", "writer")
+
+
+def reply(candidate: Candidate, quotation: str, account: Account | None, refused: Collection[str]) -> str:
+    """`quotation` is the candidate's excerpt as mended. Each part is the first wording that was not refused."""
+
+    def allowed(*wordings: str) -> str:
+        return next((text for text in wordings if not any(fault in text for fault in refused)), "")
+
+    def plain(text: str) -> str:
+        return without_dashes(text) if EM_DASH in refused else text
+
+    title, url = plain(candidate.passage.title), candidate.passage.url
+    source = _WORDING["source_with_url" if url else "source"].format(title=title, url=url)
+    parts = [
+        allowed(_greeting(account)),
+        allowed(plain(_heading(candidate, quotation))),
+        allowed(anchored(quotation)) or quotation,
+        allowed(_more(candidate)),
+        allowed(source) or _WORDING["source"].format(title=url or title),
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def _greeting(account: Account | None) -> str:
+    name = account.name or "" if account else ""
+    family, _, given = name.partition(",")
+    # "Ruiz, Ana" puts the first name last, and "Ana Ruiz, PhD" does not.
+    words = given.split() if given.strip() and len(family.split()) == 1 else family.split()
+    names = [word for word in words if word.lower().rstrip(".") not in _WORDING["honorifics"]]
+    only_a_surname = len(names) == 1 and len(words) > 1
+    if not names or only_a_surname or "@" in name:
+        return ""
+    return str(_WORDING["greeting"].format(name=names[0]))
+
+
+def _heading(candidate: Candidate, quotation: str) -> str:
+    """The heading, where the quotation does not say for itself what it is about."""
+    heading = candidate.heading
+    first = prose.blocks(quotation)[0]
+    needed = (
+        shows("verdict", quotation)
+        or shows("leans_back", quotation)
+        or prose.is_step(heading)
+        or prose.kind(first) not in (Kind.PARAGRAPH, Kind.NOTE)
+        or (candidate.passage.headings and not heading.endswith("?") and not coverage(heading, first))
+    )
+    if not needed or shows("empty_heading", heading):
+        return ""
+    return heading if heading.endswith(("?", ":", ".")) else f"{heading}:"
+
+
+def _more(candidate: Candidate) -> str:
+    """A customer who is given part of a procedure or a list must not take it for the whole."""
+    quoted, section = prose.blocks(candidate.excerpt), prose.blocks(candidate.passage.text)
+    steps = [block in quoted for block in section if is_step_heading(block)]
+    numbered = [block for block in quoted if prose.kind(block) is Kind.STEPS]
+    starts_midway = numbered and not numbered[0].startswith(("0. ", "1. "))
+    if any(map(prose.is_step, candidate.passage.headings)) or (any(steps) and not all(steps)) or starts_midway:
+        return str(_WORDING["more_steps"])
+    cut = any(prose.kind(block) in (Kind.BULLETS, Kind.TABLE) and block not in section for block in quoted)
+    return str(_WORDING["more_items"]) if cut else ""

@@ -1,0 +1,117 @@
+import pytest
+
+from domain.accounts import Account
+from domain.drafts import Brief, Refusal
+from domain.knowledge import Passage
+from domain.settings import Replies
+from domain.validation import validate
+from engines.local.writer import LocalWriter
+
+STEPS = "1. Open Settings.\n2. Click Delete workspace.\n3. Type its name."
+DELETE = "How do I delete my workspace?"
+
+
+def passage(title, text, *headings):
+    name = title.split()[0].lower()
+    url = f"https://h.example/{name}"
+    return Passage(source="help", document=f"{name}.md", title=title, url=url, headings=headings, text=text, score=0)
+
+
+OTHERS = (
+    passage("Invoices", "Download an invoice from Billing. You can add a VAT number there."),
+    passage("Shipping", "Parcels leave within two days, and arrive within a week."),
+)
+
+
+@pytest.fixture
+def answer(encoder, reranker):
+    """The first draft that passes validation, as a turn would find it, and the number of refusals."""
+
+    def run(question, *passages, account=None, **settings):
+        rules, refusals, passages = Replies(**settings), [], (*passages, *OTHERS)
+        evidence = ["\n".join((one.title, *one.headings, one.text, one.url)) for one in passages]
+        for _ in range(rules.attempts):
+            brief = Brief(question=question, passages=passages, account=account, refusals=refusals)
+            if not (draft := LocalWriter(encoder, reranker).write(brief, rules)):
+                break
+            known = [*evidence, account.name] if account else evidence
+            verdict = validate(draft.text, question=question, evidence=known, rules=rules)
+            if verdict.valid:
+                return draft.text, len(refusals)
+            refusals.append(Refusal(draft=draft, verdict=verdict))
+        return None, len(refusals)
+
+    return run
+
+
+def test_a_reply_has_the_whole_steps_their_warning_and_the_source(answer):
+    found = passage("Deleting a workspace", f"{STEPS}\n\nWarning: This cannot be undone.")
+    assert answer(
+        f"Hi there,\n\n{DELETE}\n\nThanks,\nAna",
+        found,
+        account=Account(addresses=("ana@example.com",), name="Ana Ruiz"),
+    ) == (
+        f"Hi Ana,\n\nDeleting a workspace:\n\n{found.text}\n\nSource: Deleting a workspace ({found.url})",
+        0,
+    )
+
+
+@pytest.mark.parametrize("question", ["Do you have an office in Lisbon?", "How much is shipping?", "Thanks!", ""])
+def test_the_writer_abstains_when_no_passage_answers(answer, question):
+    assert answer(question) == (None, 0)
+
+
+def test_the_opposite_procedure_is_no_answer(answer):
+    found = passage("Enabling backups", "Open Settings and turn on Backups.")
+    assert answer("How do I enable backups?", found)[0]
+    assert answer("How do I disable backups?", found) == (None, 0)
+
+
+def test_a_long_procedure_is_given_from_its_first_step_and_says_that_there_are_more(answer):
+    last = passage("Deleting a workspace", "Click Delete to delete your workspace.", "Step 3: Confirm")
+    first = passage("Deleting a workspace", "Open the settings of the workspace to delete.", "Step 1: Open settings")
+    text, _ = answer(DELETE, last, first)
+    assert text.startswith(f"Step 1: Open settings:\n\n{first.text}\n\nThe other steps are in the article.")
+
+
+def test_a_closing_tip_on_another_subject_is_left_out(answer):
+    text, _ = answer(DELETE, passage("Deleting a workspace", f"{STEPS}\n\nTip: Try our dark theme."))
+    assert STEPS in text
+    assert "Tip" not in text
+
+
+@pytest.mark.parametrize(
+    ("written", "sent"),
+    [
+        ("Click Delete workspace — it is in red.", "Click Delete workspace, it is in red."),
+        ("Click Delete workspace. Hope this helps!", "Click Delete workspace.\n"),
+        (f"{STEPS} Hope this helps!", f"{STEPS}\n"),
+        (f"{STEPS}\n\nWarning: Please be advised that it is final.", "Warning: It is final."),
+        ("Click Delete workspace, and rest assured that billing stops.", "workspace, and billing stops."),
+    ],
+)
+def test_a_refused_draft_is_mended_on_the_next_attempt(answer, written, sent):
+    text, refusals = answer(DELETE, passage("Deleting a workspace", written))
+    assert sent in text
+    assert refusals == 1
+
+
+def test_a_title_with_a_banned_phrase_is_cited_by_its_link(answer):
+    text, _ = answer(DELETE, passage("Deleting a workspace easily", STEPS), banned_phrases=["easily"])
+    assert text == f"{STEPS}\n\nSource: https://h.example/deleting"
+
+
+@pytest.mark.parametrize("banned", ["Settings", "cannot"])
+def test_a_step_or_a_warning_is_never_dropped_to_pass(answer, banned):
+    found = passage("Deleting a workspace", f"{STEPS}\n\nWarning: This cannot be undone.")
+    assert answer(DELETE, found, banned_phrases=[banned]) == (None, 1)
+
+
+def test_part_of_a_table_keeps_its_header_fits_the_tenants_length_and_says_that_it_is_part(answer):
+    rows = "\n".join(f"| E{code} | The printer has fault {code} |" for code in range(100, 140))
+    found = passage("Printer error codes", f"| Code | Meaning |\n| --- | --- |\n{rows}")
+    text, _ = answer("What does printer error code E131 mean?", found, max_words=80)
+    assert "| Code | Meaning |" in text
+    assert "| E131 |" in text
+    assert "The rest of the list is in the article." in text
+    assert len(text.split()) <= 80
