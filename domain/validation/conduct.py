@@ -11,8 +11,9 @@ from domain.wording import wording
 _RULES = wording("domain", "validation_conduct")
 _MARKUP = re.compile("|".join(_RULES["markup"]))
 _ERRORS = re.compile(_RULES["errors"])
-_LEAKS, _COMMENTARY, _ACTIONS, _HEDGES = (
-    any_of(_RULES[name], _RULES["terms"]) for name in ("internal_leak", "meta_commentary", "unbacked_action", "hedges")
+_LEAKS, _COMMENTARY, _ACTIONS, _HEDGES, _NEWS = (
+    any_of(_RULES[name], _RULES["terms"])
+    for name in ("internal_leak", "meta_commentary", "unbacked_action", "hedges", "news")
 )
 
 
@@ -34,8 +35,10 @@ def actions(claims: Sequence[Clause], evidence: Evidence) -> Iterator[Span]:
         if claim.text.keys[-1] == "?":
             continue
         for found in claim.text.find(_ACTIONS):
-            lead = claim.text.part(0, claim.text.tokens.index(found.tokens[0]))
-            if not (lead.tokens and any(lead.find(_HEDGES))) and not evidence.has(claim.text):
+            lead = claim.text.part(0, claim.text.tokens.index(found.tokens[0])).plain.rpartition(" , ")[2]
+            hedged = not lead.endswith(",") and _HEDGES.search(lead)
+            news = _NEWS.fullmatch(found.plain) and found.keys[-1] in evidence.keys and "your" not in claim.text.keys
+            if not (hedged or news or evidence.has(claim.text)):
                 yield found.span[0], claim.text.span[1]
                 break
 

@@ -1,79 +1,130 @@
-"""Claims that say the opposite of the evidence nearest to them."""
+"""Claims that say the opposite of the evidence: a flipped negation, an opposite word, a dropped "only"."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from domain.validation.clauses import Clause
+from domain.validation.clauses import Clause, is_heading
 from domain.validation.evidence import Evidence
-from domain.validation.sentences import Span
-from domain.validation.terms import is_content, term, terms
+from domain.validation.sentences import Span, any_of
+from domain.validation.terms import GENERAL, in_order, listed, terms
 from domain.wording import wording
 
 
-def _opposites() -> dict[str, set[str]]:
-    opposites: dict[str, set[str]] = defaultdict(set)
-    for row in wording("domain", "validation_words")["opposites"]:
-        group = set(map(term, row.split()))
+def _opposites() -> dict[str, frozenset[str]]:
+    opposites: dict[str, frozenset[str]] = defaultdict(frozenset)
+    for row in wording("domain", "validation_vocabulary")["opposites"]:
+        group = listed(row.split())
         for word in group:
             opposites[word] |= group - {word}
     return dict(opposites)
 
 
 _OPPOSITES = _opposites()
-# A claim that meets more clauses equally well has no one source to contradict.
-_MOST_SOURCES = 20
+_RULES = wording("domain", "validation_words")["clauses"]
+_LIMITS, _AVOIDANCE = (frozenset(_RULES[name].split()) for name in ("limits", "avoidance"))
+_UNIVERSAL = any_of(_RULES["universals"])
+_NOTHING: frozenset[str] = frozenset()
 
 
 def contradictions(claims: Sequence[Clause], evidence: Evidence, question: Evidence) -> Iterator[Span]:
     for claim in claims:
-        if not claim.supposed and _is_contradicted(claim, evidence):
+        # "I can't do that for you" is about the writer, of whom the evidence says nothing.
+        if (
+            claim.stated
+            and not (claim.supposed or {"i", "might"} & set(claim.text.keys))
+            and _is_contradicted(claim, evidence)
+        ):
             yield claim.text.span
     # A plain "yes" affirms the question in the question's own words.
-    if claims and claims[0].text.keys[0] == "yes" and not any(claim.negated for claim in claims):
-        asked = [clause for clause in question.clauses if clause.supposed and not clause.negated]
-        if asked and _is_contradicted(asked[-1], evidence):
+    if claims[0].text.keys[0] == "yes" and not any(claim.negated for claim in claims):
+        asked = [clause for clause in question.clauses if clause.sentence.keys[-1] == "?" and not clause.negated]
+        if len(asked) == 1 and _is_contradicted(asked[0], evidence):
             yield claims[0].text.span
 
 
 def _is_contradicted(claim: Clause, evidence: Evidence) -> bool:
-    sources = [source for source in evidence.nearest(claim.terms)[:_MOST_SOURCES] if not source.supposed]
-    against = [source for source in sources if _is_flipped(claim, source) or _is_opposite(claim, source)]
-    return bool(against) and not any(
-        source.negated == claim.negated and source.sentence.keys[-1] in ".!|" and source not in against
-        for source in sources
-    )
+    """Some clause disputes part of the claim, and no other clause bears that part out."""
+    sources = [one for one in evidence.related(claim.terms) if not (one.supposed or is_heading(one.sentence))]
+    disputes = [(source, _disputed(claim, source)) for source in sources]
+    allies = [source for source, part in disputes if not part and source.negated == claim.negated]
+    return any(part and not any(part <= ally.terms for ally in allies) for _, part in disputes)
 
 
-def _is_flipped(claim: Clause, source: Clause) -> bool:
+def _disputed(claim: Clause, source: Clause) -> frozenset[str]:
+    shared = claim.terms & source.terms
+    opposed = {word for word in claim.stated - source.terms if _OPPOSITES.get(word, _NOTHING) & source.terms - shared}
     if claim.negated == source.negated:
-        return False
-    denial, affirmation = (claim, source) if claim.negated else (source, claim)
-    # A dropped "only" or "unless" is no excuse for an affirmation that the evidence denies.
-    if affirmation.qualifiers - denial.qualifiers or (claim.negated and denial.qualifiers - affirmation.qualifiers):
-        return False
-    if source.negated and source.qualifiers - claim.qualifiers:
-        return False
-    if not claim.negated or source.sentence.keys[0] != "#":
-        return _denies(denial, affirmation.terms)
-    return False
+        if opposed and _is_close(claim, source, len(shared) + len(opposed)):
+            return shared | opposed
+        return shared if _widens(claim, source) else _NOTHING
+    # "Not public" agrees with "private".
+    if opposed:
+        return _NOTHING
+    flipped = _denies_what_is_given(claim, source) if claim.negated else _affirms_what_is_denied(claim, source)
+    return shared if flipped else _NOTHING
 
 
-def _denies(denial: Clause, affirmed: frozenset[str]) -> bool:
+def _is_close(claim: Clause, source: Clause, matched: int) -> bool:
+    """ "Kept for 90 days" agrees with "deleted after 90 days"."""
+    differing = set(claim.text.keys) ^ set(source.text.keys)
+    counted = any(key[0].isdigit() for key in source.text.keys + claim.text.keys)
+    if differing & _AVOIDANCE or (counted and differing & _LIMITS):
+        return False
+    return matched * 3 >= len(claim.terms) * 2 and matched * 2 >= len(source.terms)
+
+
+def _limits(clause: Clause) -> frozenset[str]:
+    return _LIMITS.intersection(clause.sentence.keys[:120])
+
+
+def _halves(denial: Clause) -> tuple[frozenset[str], list[str]]:
+    """What a denial is about, and what it denies of that."""
     keys = denial.text.keys
-    subject = terms(keys[: denial.negator]) | denial.labels
-    denied = [term(key) for key in keys[denial.negator :][1:] if is_content(key)]
+    return terms(keys[: denial.negator]) | denial.implied, list(in_order(keys[denial.negator :][1:]))
+
+
+def _denies_what_is_given(claim: Clause, source: Clause) -> bool:
+    subject, denied = _halves(claim)
+    # Denying something narrower than the evidence gives, or what its "only" leaves out, is no contradiction.
+    unmatched = claim.terms - source.terms
+    if unmatched - GENERAL or len(unmatched) * 3 > len(claim.terms) or (unmatched and "only" in source.text.keys):
+        return False
+    if denied and (denied[0] not in source.terms or unmatched & claim.names):
+        return False
+    # "Not after 30 days" agrees with "within 30 days", and "does not count" with "stops counting".
+    other_case = _limits(claim) - _limits(source) or _AVOIDANCE.intersection(source.text.keys)
+    return len(claim.terms) > (not subject) and not other_case
+
+
+def _affirms_what_is_denied(claim: Clause, source: Clause) -> bool:
+    subject, denied = _halves(source)
+    shared = claim.terms & source.terms
     if not denied:
-        return len(subject & affirmed) * 2 > len(subject)
-    if denied[0] not in affirmed:
+        matches = len(subject & shared) * 2 > len(subject) or (
+            len(shared - GENERAL) > 1 and len(shared) * 2 > len(claim.terms)
+        )
+    else:
+        enough = len(shared) * 2 > len(source.terms) or (len(shared) > 1 and len(shared) * 3 >= len(claim.terms) * 2)
+        matches = enough and (denied[0] in claim.stated or len(shared.intersection(denied)) > 1)
+        # "Starter has no API" does not deny "Pro has an API".
+        if subject - shared - GENERAL and (claim.names - source.terms) - GENERAL:
+            return False
+    if not matches or _AVOIDANCE.intersection(claim.text.keys):
         return False
-    # "Starter has no API" does not deny "Pro has an API".
-    if subject and subject.isdisjoint(affirmed) and affirmed - denial.terms:
-        return False
-    return len(denial.terms & affirmed) * 2 >= min(len(denial.terms), len(affirmed) + 1)
+    # "Not unless it is faulty" and "not after 30 days" each leave a case in which the answer is yes.
+    if _LIMITS.intersection(source.text.keys):
+        return not (_limits(claim) - _limits(source) or claim.terms - source.terms or "within" in claim.text.keys)
+    return not (_limits(source) and (_limits(claim) or claim.context & source.context - source.terms))
 
 
-def _is_opposite(claim: Clause, source: Clause) -> bool:
-    if claim.negated != source.negated or len(claim.terms & source.terms) * 2 < max(len(claim.terms), 3):
+def _widens(claim: Clause, source: Clause) -> bool:
+    """ "Anyone can" where the evidence has "only owners can"."""
+    if claim.negated or "only" not in source.text.keys or "only" in claim.sentence.keys[:120]:
         return False
-    said, given = (set(map(term, clause.text.keys)) | clause.labels for clause in (claim, source))
-    return any(not _OPPOSITES.get(word, set()).isdisjoint(given - said) for word in said - given)
+    shared = claim.terms & source.terms
+    return bool(
+        _UNIVERSAL.search(claim.text.plain)
+        and not _UNIVERSAL.search(source.text.plain)
+        and len(shared) * 2 >= len(claim.terms)
+        and source.terms - shared - GENERAL
+    )

@@ -7,6 +7,7 @@ from domain.wording import wording
 _FACTS = wording("domain", "validation_facts")
 _LEADS = any_of([f"(?:{pattern})$" for pattern in _FACTS["echoes"]])
 _ENDINGS = any_of(_FACTS["echo_endings"])
+_ASSURANCES = any_of(_FACTS["assurances"])
 
 
 def is_echo(clause: Clause, first: int, stop: int) -> bool:
@@ -18,3 +19,8 @@ def is_echo(clause: Clause, first: int, stop: int) -> bool:
         or _LEADS.search(" ".join(keys[:first]))
         or _ENDINGS.search(" ".join(keys[stop : stop + 4]))
     )
+
+
+def vouches(clause: Clause) -> bool:
+    """Whether this says that something is on offer, as "yes", "we also accept" and "works with" do."""
+    return not clause.negated and bool(_ASSURANCES.search(clause.text.plain))

@@ -11,14 +11,13 @@ from domain.validation.figures import wrong_figures
 from domain.validation.inventions import invented_offers, invented_statements
 from domain.validation.names import unknown_names
 from domain.validation.sentences import Sentence, Span, any_of
-from domain.validation.terms import is_content
+from domain.validation.swaps import swaps
 from domain.wording import wording
 
 _FACTS = wording("domain", "validation_facts")
 _GREETING = any_of(_FACTS["greetings"])
 _SIGN_OFF = any_of(_FACTS["sign_offs"])
 _REFERRAL = re.compile(_FACTS["referral"])
-_COMMON = frozenset(_FACTS["common_names"].split())
 _SIGNATURE_LINES = 2
 _SIGNATURE_WORDS = 5
 
@@ -31,16 +30,13 @@ def fabrications(text: str, own: Sequence[Sentence], evidence: Evidence, questio
     body = []
     for sentence in _unsigned(own):
         greeting = next(sentence.find(_GREETING), sentence.part(0, 0))
-        for token in greeting.tokens[1:]:
-            is_name = text[token.start].isupper() and is_content(token.key) and token.key not in _COMMON
-            if is_name and token.key not in evidence.keys and token.key not in question.keys:
-                yield token.start, token.end
         if rest := [token for token in sentence.tokens[len(greeting.tokens) :] if token.start not in judged]:
             body.append(Sentence(text, rest))
     if claims := list(clauses(body)):
         yield from wrong_figures(claims, evidence, question)
         yield from unknown_names(text, claims, evidence, question)
         yield from contradictions(claims, evidence, question)
+        yield from swaps(claims, evidence)
         yield from invented_offers(claims, evidence)
         yield from invented_statements(claims, evidence, question)
 

@@ -7,27 +7,29 @@ from domain.validation.echoes import is_echo
 from domain.validation.evidence import Evidence
 from domain.validation.quantities import Quantity, quantities
 from domain.validation.sentences import Span
-from domain.validation.terms import NEUTRAL, term, terms
+from domain.validation.terms import GENERAL, listed, term
 from domain.wording import wording
 
 _FACTS = wording("domain", "validation_facts")
-_OWN_COUNTS = terms(_FACTS["own_counts"].split()) | set(_FACTS["own_counts"].split())
-_COUNTABLES = terms(_FACTS["countables"].split())
-_UNIT_TERMS = terms(name for sizes in _FACTS["units"].values() for names in sizes for name in names.split())
-# Each figure is compared with all of the evidence's, so a reply with more is refused unread.
-MOST_FIGURES = 200
+_OWN_COUNTS = listed(_FACTS["own_counts"].split())
+_COUNTABLES = listed(_FACTS["countables"].split())
+_UNIT_TERMS = listed(
+    name
+    for names in (_FACTS["working"], *(n for sizes in _FACTS["units"].values() for n in sizes))
+    for name in names.split()
+) - {term("business")}
+_BOUND_TERMS = listed(_FACTS["bound_words"].split())
+# Each figure is compared with all of the evidence's. Those that this leaves no room for are refused unread.
+_MOST_COMPARISONS = 200_000
+# By how much another figure's clause must fit a claim better than its own figure's: one term.
+_MARGIN = 2
 
 
 def wrong_figures(claims: Sequence[Clause], evidence: Evidence, question: Evidence) -> Iterator[Span]:
-    claimed = {
-        (claim.text.plain, figure.first): figure
-        for claim in reversed(claims)
-        for figure in quantities(claim)
-        if not _is_incidental(figure)
-    }
-    given = [figure for clause in evidence.clauses for figure in quantities(clause)] if claimed else []
-    for count, figure in enumerate(claimed.values()):
-        if count >= MOST_FIGURES or not (_is_given(figure, given, evidence) or _is_echoed(figure, question)):
+    figures = (figure for claim in claims for figure in quantities(claim) if not _is_incidental(figure))
+    for count, figure in enumerate(figures):
+        too_many = count * (len(evidence.figures) + len(question.figures)) > _MOST_COMPARISONS
+        if too_many or not _is_backed(figure, evidence, question):
             yield figure.text.span
 
 
@@ -40,24 +42,35 @@ def _is_incidental(figure: Quantity) -> bool:
     return not figure.readings and bool((before, after) == ("[", "]") or before == "step" or (spelled and counts_own))
 
 
-def _is_echoed(figure: Quantity, question: Evidence) -> bool:
-    return is_echo(figure.clause, figure.first, figure.stop) and any(
-        _agrees(figure, asked, question) for clause in question.clauses for asked in quantities(clause)
+def _is_backed(figure: Quantity, evidence: Evidence, question: Evidence) -> bool:
+    sources = [other for other in evidence.figures if _agrees(figure, other, evidence)]
+    rivals = [other for other in evidence.figures if _same_kind(figure, other) and not _same_size(figure, other)]
+    subject, names = figure.clause.terms - _UNIT_TERMS, figure.clause.names
+    best_source, best_rival = (
+        max((_fit(subject, names, one) for one in some), default=0) for some in (sources, rivals)
+    )
+    if sources and (best_rival < best_source + _MARGIN or figure.clause.negated):
+        return True
+    if not sources and ((figure.weak and best_rival < _MARGIN) or (not rivals and _counts_a_list(figure))):
+        return True
+    asked = [other for other in question.figures if _same_size(figure, other) and _same_thing(figure, other, question)]
+    if asked and is_echo(figure.clause, figure.first, figure.stop):
+        return True
+    # What the customer told us may be repeated, unless it stands where the evidence has another figure.
+    told = any(other.clause.sentence.keys[-1] != "?" for other in asked)
+    return (
+        told and (best_rival < 2 * _MARGIN or len(subject) * 2 > best_rival + 2) and figure.clause.text.keys[0] != "yes"
     )
 
 
-def _is_given(figure: Quantity, given: list[Quantity], evidence: Evidence) -> bool:
-    sources = [other for other in given if _agrees(figure, other, evidence)]
-    rivals = [other for other in given if _same_kind(figure, other) and not _same_size(figure, other)]
-    if not sources:
-        return not rivals and (figure.weak or _counts_a_list(figure))
-    source = max(sources, key=lambda other: _fit(figure, other))
-    return not any(_fits_better(figure, rival, source) for rival in rivals)
+def _fit(subject: frozenset[str], names: frozenset[str], other: Quantity) -> int:
+    """Two for a term in the figure's clause, one for a term nearby. Names count double: they tell rows apart."""
+    clause = other.clause
+    return sum((2 if word in clause.terms else word in clause.context) * (1 + (word in names)) for word in subject)
 
 
 def _counts_a_list(figure: Quantity) -> bool:
-    keys = figure.clause.sentence.keys
-    return not figure.readings and figure.text.keys[0].isalpha() and ":" in keys
+    return not figure.readings and figure.text.keys[0].isalpha() and ":" in figure.clause.sentence.keys[:120]
 
 
 def _same_size(figure: Quantity, other: Quantity) -> bool:
@@ -69,18 +82,28 @@ def _same_size(figure: Quantity, other: Quantity) -> bool:
 def _same_kind(figure: Quantity, other: Quantity) -> bool:
     if figure.readings and other.readings:
         return not figure.kinds.isdisjoint(other.kinds)
-    if other.readings or other.weak:
+    if figure.readings or other.readings or (other.weak and not other.nouns):
         return False
-    return bool((figure.nouns or terms(figure.text.keys)) & (other.nouns or other.clause.labels))
+    return not figure.nouns.isdisjoint(other.nouns or other.clause.implied)
 
 
 def _agrees(figure: Quantity, other: Quantity, evidence: Evidence) -> bool:
     return (
         _same_size(figure, other)
         and _same_thing(figure, other, evidence)
-        and (figure.rate in (None, other.rate) or (other.rate is None and figure.rate in evidence.terms))
+        and _same_rate(figure, other, evidence)
         and not _bound_is_flipped(figure, other)
     )
+
+
+def _same_rate(figure: Quantity, other: Quantity, evidence: Evidence) -> bool:
+    if figure.rates and other.rates:
+        return (
+            figure.rates <= other.rates
+            or other.rates <= figure.rates
+            or figure.rates <= other.rates | other.clause.terms
+        )
+    return figure.rates <= evidence.terms or not figure.periodic
 
 
 def _same_thing(figure: Quantity, other: Quantity, evidence: Evidence) -> bool:
@@ -91,30 +114,19 @@ def _same_thing(figure: Quantity, other: Quantity, evidence: Evidence) -> bool:
         return True
     if other.readings:
         return figure.nouns.isdisjoint(_COUNTABLES)
-    counted = other.nouns or other.clause.labels
+    counted = other.nouns or other.clause.implied
     if figure.nouns & _COUNTABLES and counted & _COUNTABLES:
         return False
-    return not counted or (figure.nouns - NEUTRAL).isdisjoint(evidence.terms)
+    return not counted or (figure.nouns - GENERAL).isdisjoint(evidence.terms)
 
 
 def _bound_is_flipped(figure: Quantity, other: Quantity) -> bool:
+    """ "Free under $50" for "free over $50". A claim with other words may be about the other side of the line."""
+    said, given = figure.clause, other.clause
     return (
-        figure.clause.negated == other.clause.negated
-        and not figure.clause.supposed
-        and len(figure.clause.terms & other.clause.terms - _UNIT_TERMS) * 2 > len(figure.clause.terms - _UNIT_TERMS)
+        said.negated == given.negated
+        and not said.supposed
+        and said.stated - _UNIT_TERMS - _BOUND_TERMS <= given.terms | given.context
+        and len(said.context & given.terms - _UNIT_TERMS) * 2 >= len(given.terms - _UNIT_TERMS - GENERAL)
         and {figure.bound, other.bound} == {"upper_bounds", "lower_bounds"}
     )
-
-
-def _subject(figure: Quantity) -> frozenset[str]:
-    return (figure.clause.terms | figure.clause.heading) - _UNIT_TERMS - NEUTRAL
-
-
-def _fit(figure: Quantity, other: Quantity) -> int:
-    """Names count double: they are what tells one row from the next."""
-    shared = _subject(figure) & _subject(other)
-    return len(shared) + len(shared & figure.clause.names)
-
-
-def _fits_better(figure: Quantity, rival: Quantity, source: Quantity) -> bool:
-    return _fit(figure, rival) > _fit(figure, source)

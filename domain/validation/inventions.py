@@ -1,50 +1,71 @@
 """Offers, promises and whole statements for which the evidence has nothing."""
 
+import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from domain.validation.clauses import Clause
+from domain.validation.echoes import vouches
 from domain.validation.evidence import Evidence
 from domain.validation.numerals import OPENERS
-from domain.validation.sentences import Span, any_of
-from domain.validation.terms import NEUTRAL, terms
+from domain.validation.sentences import Sentence, Span, any_of
+from domain.validation.terms import GENERAL, listed, terms
 from domain.wording import wording
 
 _FACTS = wording("domain", "validation_facts")
-_OFFERS = [any_of([pattern]) for pattern in _FACTS["offers"]]
-_ANY_OFFER, _PROMISES, _COURTESY, _ASSURANCES = (
-    any_of(_FACTS[name]) for name in ("offers", "promises", "courtesy", "assurances")
+_OFFERS = {name: any_of([offer["says"]]) for name, offer in _FACTS["offers"].items()}
+_GROUNDS = {name: any_of(list(offer.values())) for name, offer in _FACTS["offers"].items()}
+_ANY_OFFER = any_of([offer["says"] for offer in _FACTS["offers"].values()])
+_PROMISES, _COURTESY, _PRICE = (any_of(_FACTS[name]) for name in ("promises", "courtesy", "prices"))
+_UNREMARKABLE = (
+    GENERAL | listed(OPENERS) | listed(n for sizes in _FACTS["units"].values() for ns in sizes for n in ns.split())
 )
-_UNREMARKABLE = NEUTRAL | terms(OPENERS)
 
 
 def invented_offers(claims: Sequence[Clause], evidence: Evidence) -> Iterator[Span]:
-    offered: dict[int, bool] = {}
+    @cache
+    def is_offered(name: str) -> bool:
+        return any(_offer(clause, _GROUNDS[name]) for clause in evidence.clauses)
+
     for claim in claims:
-        if claim.supposed:
+        if claim.supposed or not _ANY_OFFER.search(claim.text.plain):
             continue
-        for found in claim.text.find(_PROMISES):
-            if terms(found.keys[-1:]) - evidence.terms - NEUTRAL and not _COURTESY.search(claim.sentence.plain):
-                yield found.span[0], claim.text.span[1]
-        for kind, pattern in enumerate(_OFFERS if _ANY_OFFER.search(claim.text.plain) else ()):
-            for found in claim.text.find(pattern):
-                if claim.negated and claim.text.tokens[claim.negator or 0] not in found.tokens:
-                    continue
-                if kind not in offered:
-                    offered[kind] = any(pattern.search(sentence.plain) for sentence in evidence.sentences)
-                if not offered[kind]:
-                    yield found.span
+        for name, pattern in _OFFERS.items():
+            found = _offer(claim, pattern)
+            if found and (not is_offered(name) or (name == "free" and _has_a_price(claim, evidence))):
+                yield found.span
+
+
+def _offer(clause: Clause, pattern: re.Pattern[str]) -> Sentence | None:
+    """ "No discount" offers nothing, and "no charge" does."""
+    for found in clause.text.find(pattern):
+        if clause.negator is None or clause.text.tokens[clause.negator] in found.tokens:
+            return found
+    return None
+
+
+def _has_a_price(claim: Clause, evidence: Evidence) -> bool:
+    """Whether the evidence puts a price on this thing, and gives something else for nothing."""
+    about = claim.terms - terms(["free", "cost", "charge"])
+    fits = {True: 0, False: 0}
+    for source in evidence.related(about):
+        free = bool(_offer(source, _GROUNDS["free"]))
+        if free or _PRICE.search(source.text.plain):
+            fits[free] = max(fits[free], len(about & (source.context if free else source.terms)))
+    return fits[False] > fits[True]
 
 
 def invented_statements(claims: Sequence[Clause], evidence: Evidence, question: Evidence) -> Iterator[Span]:
-    """A paraphrase changes some of the words. An invention brings most of its own."""
+    """A paraphrase brings in general words. An invention brings in particular ones."""
     for claim in claims:
-        if claim.supposed or _COURTESY.search(claim.text.plain):
-            continue
-        telling = claim.terms - _UNREMARKABLE
+        telling = claim.stated - _UNREMARKABLE
         new = telling - evidence.terms
-        if _ASSURANCES.search(claim.text.plain) and not claim.negated:
-            invented = len(new) >= 2 and len(new) * 2 >= len(telling)
+        if not new or claim.supposed or _COURTESY.search(claim.text.plain):
+            continue
+        unasked = new - question.terms
+        if vouches(claim) or (not claim.negated and _PROMISES.search(claim.text.plain)):
+            invented = len(new) > 1 or bool(unasked and len(telling) < 4)
         else:
-            invented = len(new - question.terms) >= 3 and len(new) * 5 >= len(telling) * 3
+            invented = len(unasked) > 1 + claim.negated and len(unasked) * 2 >= len(telling)
         if invented:
             yield claim.text.span

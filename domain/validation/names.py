@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from domain.validation.clauses import Clause
-from domain.validation.echoes import is_echo
+from domain.validation.echoes import is_echo, vouches
 from domain.validation.evidence import Evidence
 from domain.validation.numerals import MONTHS
 from domain.validation.quantities import quantities
-from domain.validation.sentences import Span, Token
-from domain.validation.terms import is_content, stem, term
+from domain.validation.sentences import Sentence, Span, Token
+from domain.validation.terms import is_content, stem, term, terms
 from domain.wording import wording
 
 _FACTS = wording("domain", "validation_facts")
@@ -36,9 +36,25 @@ def unknown_names(text: str, claims: Sequence[Clause], evidence: Evidence, quest
         for first, stop in _names(claim, labelled):
             name = claim.text.part(first, stop)
             keys = [key for key in name.keys if is_content(key) and key not in _COMMON]
-            echoed = _has(question, keys) and is_echo(claim, first, stop)
-            if not (echoed or _has(evidence, keys)):
+            keys = [key for key in keys if not _is_covered(key, evidence)]
+            if _has(evidence, keys) or _is_abbreviated(name, evidence):
+                continue
+            keys = [key for key in keys if stem(key) not in evidence.stems] or keys
+            if not (_has(question, keys) and (is_echo(claim, first, stop) or _was_told(keys, claim, question))):
                 yield name.span
+
+
+def _is_abbreviated(name: Sentence, evidence: Evidence) -> bool:
+    """Whether the evidence has "United Kingdom" for "UK", or the other way round."""
+    if len(name.keys) > 1:
+        return "".join(key[0] for key in name.keys).upper() in evidence.capitals
+    return len(name.plain) > 1 and name.plain.upper() == name.source[slice(*name.span)] in evidence.initials
+
+
+def _was_told(keys: list[str], claim: Clause, question: Evidence) -> bool:
+    """What the customer stated may be repeated. What they only asked about may not be confirmed."""
+    stated = (clause for clause in question.related(map(term, keys)) if not clause.supposed)
+    return any(stated) and not vouches(claim)
 
 
 def _names(claim: Clause, labelled: set[int]) -> Iterator[Span]:
@@ -68,11 +84,10 @@ def _looks_named(token: Token, source: str, opens: bool) -> bool:
 
 def _has(evidence: Evidence, keys: list[str]) -> bool:
     """The words of a name must stand together in one clause, or it is a new name made of old words."""
-    keys = [key for key in keys if not _is_covered(key, evidence)]
     if not evidence.stems.issuperset(map(stem, keys)):
         return False
-    wanted = frozenset(map(term, keys))
-    return len(wanted) < 2 or any(wanted <= clause.terms for clause in evidence.nearest(wanted))
+    wanted = terms(keys)
+    return len(wanted) < 2 or any(wanted <= one.terms | one.context for one in evidence.related(wanted))
 
 
 def _is_covered(key: str, evidence: Evidence) -> bool:

@@ -67,6 +67,8 @@ def _clock(keys: list[str]) -> Numeral | None:
 def _number(keys: list[str]) -> Numeral | None:
     if keys[0] == "half" and keys[1:2] in (["a"], ["an"]):
         return Numeral(2, (0.5,))
+    if keys[:2] == ["half", "of"]:
+        return Numeral(1, (50,), "percent")
     if keys[0] in _NUMBERS:
         return _spelled(keys)
     if not keys[0][0].isdecimal():

@@ -16,7 +16,8 @@ _WEAK, _RATE_WORDS, _FILLERS, _WORKING = (
     frozenset(_FACTS[name].split()) for name in ("weak_numbers", "rate_words", "fillers", "working")
 )
 _BOUNDS = {name: any_of([f"(?:{_FACTS[name][0]})(?: [$€£])?$"]) for name in ("upper_bounds", "lower_bounds")}
-_PERIODS = terms(_FACTS["periods"].split())
+_PERIODS = {word: term(rate) for rate, words in _FACTS["periods"].items() for word in (rate, *words.split())}
+_DURATIONS = frozenset(_FACTS["durations"].split())
 _RANGE_WORDS = ("-", "–", "to", "or", "and")
 _REACH = 10
 
@@ -43,7 +44,8 @@ class Quantity:
     readings: frozenset[tuple[str, float | str]]
     """Each kind of measure that it can be, with its size. Empty for a count."""
     nouns: frozenset[str]
-    rate: str | None
+    rates: frozenset[str]
+    """For "$5 per seat per month", the terms of "seat" and "monthly"."""
     weak: bool
 
     @property
@@ -52,7 +54,11 @@ class Quantity:
 
     @property
     def kinds(self) -> set[str]:
-        return {kind for kind, _ in self.readings}
+        return {kind.removeprefix("working ") for kind, _ in self.readings}
+
+    @property
+    def periodic(self) -> bool:
+        return not self.rates.isdisjoint(_PERIODS.values())
 
     @property
     def bound(self) -> str | None:
@@ -67,16 +73,24 @@ def quantities(clause: Clause) -> Iterator[Quantity]:
             continue
         if found := numeral(keys[index : index + _REACH]):
             quantity = _measure(clause, index, found)
-            if quantity.readings or key not in ("a", "an"):
-                yield quantity
+            if key in ("a", "an") and not _is_a_span(quantity):
+                continue
+            yield quantity
             stop = quantity.stop
+
+
+def _is_a_span(quantity: Quantity) -> bool:
+    """ "Within a week" gives a length of time. "$9 a month" and "a $5 fee" do not."""
+    before = quantity.clause.text.keys[max(quantity.first - 2, 0) : quantity.first]
+    is_rate = any(key[0].isdigit() or key in OPENERS for key in before) and before[-1] not in _DURATIONS
+    return "time" in quantity.kinds and not is_rate
 
 
 def _measure(clause: Clause, first: int, found: Numeral) -> Quantity:
     keys, stop = clause.text.keys, first + found.length
     if found.kind:
         readings = frozenset((found.kind, value) for value in found.values)
-        return Quantity(clause, first, stop, found.values, readings, frozenset(), None, weak=False)
+        return Quantity(clause, first, stop, found.values, readings, frozenset(), frozenset(), weak=False)
     weak = found.length == 1 and keys[first] in _WEAK
     after = keys[stop : stop + _REACH]
     rest = _past_range(after)
@@ -87,15 +101,14 @@ def _measure(clause: Clause, first: int, found: Numeral) -> Quantity:
     elif rest is after:
         stop += length
     nouns = [] if units else list(takewhile(is_content, dropwhile(_FILLERS.__contains__, rest)))[:3]
-    rate, reach = _rate(rest[length:])
     return Quantity(
         clause,
         first,
-        stop + reach * (rest is after),
+        stop,
         found.values,
         frozenset((kind, round(v * size, 6)) for kind, size in units for v in found.values if not isinstance(v, str)),
         terms(nouns),
-        rate,
+        frozenset(_rates(rest[length:])),
         weak,
     )
 
@@ -117,13 +130,12 @@ def _unit(after: list[str]) -> tuple[list[tuple[str, float]], int]:
     return [], 0
 
 
-def _rate(after: list[str]) -> tuple[str | None, int]:
-    """The period in "a month" or "monthly", and how many tokens reach to its end."""
-    for index, key in enumerate(after[:5]):
-        if key in ("a", "an") and index and after[index - 1] in _FACTS["durations"].split():
-            break
-        if term(key) in _PERIODS and (key.endswith("ly") or (index and after[index - 1] in _RATE_WORDS)):
-            return term(key), index + 1
+def _rates(after: list[str]) -> Iterator[str]:
+    for earlier, before, key in zip(["", "", *after], ["", *after], after[:8], strict=False):
         if key[0].isdecimal() or key in (",", *_RANGE_WORDS):
-            break
-    return None, 0
+            return
+        if key in _PERIODS:
+            if key.endswith("ly") or (before in _RATE_WORDS and earlier not in _DURATIONS) or earlier == "each":
+                yield _PERIODS[key]
+        elif before == "per" and is_content(key):
+            yield term(key)

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -29,6 +28,7 @@ _TOKEN = re.compile(
     rf"|{_PART}(?:(?:_|\.(?![A-Z][a-z ])){_PART})*+(?:['`](?i:t|s|d|m|ll|re|ve)\b(?!`))?"
     rf"|\n|[^\s*_`\\{_INVISIBLE}]"
 )
+_STOPS = frozenset(".!?")
 _SIGNS = frozenset("$€£¥₹%")
 
 
@@ -38,33 +38,23 @@ class Token(NamedTuple):
     start: int
     end: int
 
-    @property
-    def is_word(self) -> bool:
-        return self.key[0].isalnum() or self.key in _SIGNS
 
-
-@dataclass(frozen=True)
 class Sentence:
-    source: str
-    """The whole text, to which the tokens' offsets refer."""
-    tokens: Sequence[Token]
+    def __init__(self, source: str, tokens: Sequence[Token]) -> None:
+        self.source = source
+        """The whole text, to which the tokens' offsets refer."""
+        self.tokens = tokens
+        self.keys = [token.key for token in tokens]
+        self.plain = " ".join(self.keys)
+        """What patterns are written for: one space between the keys, punctuation included."""
 
     @property
     def span(self) -> Span:
         return self.tokens[0].start, self.tokens[-1].end
 
     @cached_property
-    def keys(self) -> list[str]:
-        return [token.key for token in self.tokens]
-
-    @cached_property
-    def plain(self) -> str:
-        """The keys with one space between them, punctuation included: what patterns are written for."""
-        return " ".join(self.keys)
-
-    @cached_property
     def words(self) -> str:
-        return " ".join(token.key for token in self.tokens if token.is_word)
+        return " ".join([key for key in self.keys if key[0].isalnum() or key in _SIGNS])
 
     @cached_property
     def _offsets(self) -> list[int]:
@@ -72,14 +62,11 @@ class Sentence:
 
     def find(self, pattern: re.Pattern[str]) -> Iterator["Sentence"]:
         for match in pattern.finditer(self.plain):
-            yield self.part(*self.indices(match))
-
-    def indices(self, match: re.Match[str]) -> Span:
-        """The tokens that a match in `plain` covers."""
-        return bisect_right(self._offsets, match.start()) - 1, bisect_right(self._offsets, match.end() - 1)
+            start, end = match.span()
+            yield self.part(bisect_right(self._offsets, start) - 1, bisect_right(self._offsets, end - 1))
 
     def part(self, first: int, stop: int) -> "Sentence":
-        return Sentence(self.source, self.tokens[max(first, 0) : stop])
+        return Sentence(self.source, self.tokens[first:stop])
 
 
 @lru_cache(maxsize=20_000)
@@ -116,7 +103,7 @@ def sentences(text: str) -> list[Sentence]:
             run.clear()
         else:
             run.append(token)
-            if _ends_sentence(run, text):
+            if token.key in _STOPS and _ends_sentence(run, text):
                 runs.append([])
     return [Sentence(text, run) for run in runs if run]
 
@@ -128,7 +115,7 @@ def _numbers_a_step(number: Token, mark: Token, text: str) -> bool:
 
 def _ends_sentence(run: list[Token], text: str) -> bool:
     last = run[-1]
-    if last.key not in (".", "!", "?") or run[0].key == "|":
+    if run[0].key == "|":
         return False
     if len(run) > 1 and run[-2].key in _ABBREVIATIONS:
         return False

@@ -1,6 +1,6 @@
 """Words reduced to what they are about, so that a paraphrase meets its source."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from Stemmer import Stemmer
@@ -8,19 +8,22 @@ from Stemmer import Stemmer
 from domain.wording import wording
 
 _WORDS = wording("domain", "validation_words")
+_VOCABULARY = wording("domain", "validation_vocabulary")
 _EMPTY = frozenset(_WORDS["empty"].split())
+_PAIRS = {tuple(pair.split()): word for word, pairs in _VOCABULARY["pairs"].items() for pair in pairs.split(", ")}
+_UNSTEMMED = frozenset(_VOCABULARY["unstemmed"].split())
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=50_000)
 def stem(key: str) -> str:
     # A stemmer has state, so threads must not share one.
-    return str(Stemmer("english", 0).stemWord(key))
+    return key if key in _UNSTEMMED else str(Stemmer("english", 0).stemWord(key))
 
 
-_SYNONYMS = {stem(word): stem(row.split()[0]) for row in _WORDS["synonyms"] for word in row.split()}
+_SYNONYMS = {stem(word): stem(row.split()[0]) for row in _VOCABULARY["synonyms"] for word in row.split()}
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=50_000)
 def term(key: str) -> str:
     root = stem(key) if key.isalpha() else key
     return _SYNONYMS.get(root, root)
@@ -30,8 +33,26 @@ def is_content(key: str) -> bool:
     return key[0].isalpha() and key not in _EMPTY and "://" not in key
 
 
-def terms(keys: Iterable[str]) -> frozenset[str]:
-    return frozenset(term(key) for key in keys if is_content(key))
+def in_order(keys: Sequence[str]) -> Iterator[str]:
+    """The terms of a text. Two words with one meaning, such as "turn off", give one."""
+    words = [key for key in keys if key != "-"]
+    paired = False
+    for pair in zip(words, [*words[1:], ""], strict=False):
+        if paired:
+            paired = False
+        elif paired := pair in _PAIRS:
+            yield term(_PAIRS[pair])
+        elif is_content(pair[0]):
+            yield term(pair[0])
 
 
-NEUTRAL = terms(_WORDS["neutral"].split())
+def terms(keys: Sequence[str]) -> frozenset[str]:
+    return frozenset(in_order(keys))
+
+
+def listed(words: Iterable[str]) -> frozenset[str]:
+    """The terms of a word list."""
+    return frozenset(map(term, words))
+
+
+GENERAL = listed(_VOCABULARY["general"].split())

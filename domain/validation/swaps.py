@@ -1,0 +1,60 @@
+"""A sentence of the evidence, said of another plan, role or kind, or with an item added to its list."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from domain.validation.clauses import Clause, is_heading
+from domain.validation.evidence import Evidence
+from domain.validation.sentences import Span
+from domain.validation.terms import GENERAL, is_content, term
+
+
+def swaps(claims: Sequence[Clause], evidence: Evidence) -> Iterator[Span]:
+    for claim in claims:
+        if claim.supposed or claim.negated:
+            continue
+        related = [one for one in evidence.related(claim.terms) if not is_heading(one.sentence)]
+        sources = [one for one in related if len(one.terms & claim.terms) == len(related[0].terms & claim.terms)]
+        if sources and all(_is_altered(claim, source, evidence) for source in sources):
+            yield claim.text.span
+
+
+def _is_altered(claim: Clause, source: Clause, evidence: Evidence) -> bool:
+    shared = claim.terms & source.terms
+    strangers = claim.stated - source.terms - source.context
+    if source.negated or len(shared) < 2 or len(shared) < 2 * len(strangers):
+        return False
+    if _lengthens_a_list(claim, source, strangers - GENERAL - evidence.terms):
+        return True
+    dropped = source.stated - claim.context
+    for stranger in strangers:
+        homes = evidence.related([stranger])
+        if any(shared <= home.terms | home.context for home in homes):
+            continue
+        taken = _roles(claim, {stranger}) & _roles(source, dropped)
+        if any(taken & _roles(home, {stranger}) for home in homes if not is_heading(home.sentence)):
+            return True
+    return False
+
+
+def _roles(clause: Clause, wanted: set[str] | frozenset[str]) -> set[tuple[str, ...]]:
+    """What these terms do in a clause. "Basic" and "Plus" share a role if both stand before "account"."""
+    roles: set[tuple[str, ...]] = set()
+    keys = [key for key in clause.text.keys if key not in ("only", "the", "-")]
+    for index, (key, following) in enumerate(pairwise(keys)):
+        if is_content(key) and term(key) in wanted:
+            if is_content(following):
+                roles.add(("before", term(following)))
+            if index == 0 and key.endswith("s") and term(key) in clause.names:
+                roles.add(("subject",))
+    return roles
+
+
+def _lengthens_a_list(claim: Clause, source: Clause, new: frozenset[str]) -> bool:
+    keys = ["", *claim.text.keys, ""]
+    joined = (
+        term(key) in new and (before in ("and", "or") or (before == "," and after in (",", "and", "or")))
+        for before, key, after in zip(keys, keys[1:], keys[2:], strict=False)
+        if is_content(key)
+    )
+    return bool(new) and any(joined) and not {"and", "or"}.isdisjoint(source.text.keys)
