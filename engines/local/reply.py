@@ -68,7 +68,8 @@ def _more(candidate: Candidate) -> str:
     quoted, section = prose.blocks(candidate.excerpt), prose.blocks(candidate.passage.text)
     steps = [block in quoted for block in section if is_step_heading(block)]
     numbered = [block for block in quoted if prose.kind(block) is Kind.STEPS]
-    starts_midway = numbered and not numbered[0].startswith(("0. ", "1. "))
+    renumbered = numbered and not numbered[0].startswith(("0. ", "1. "))
+    starts_midway = renumbered or shows("carries_on", candidate.excerpt)
     if any(map(prose.is_step, candidate.passage.headings)) or (any(steps) and not all(steps)) or starts_midway:
         return str(_WORDING["more_steps"])
     cut = any(prose.kind(block) in (Kind.BULLETS, Kind.TABLE) and block not in section for block in quoted)

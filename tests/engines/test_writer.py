@@ -115,3 +115,8 @@ def test_part_of_a_table_keeps_its_header_fits_the_tenants_length_and_says_that_
     assert "| E131 |" in text
     assert "The rest of the list is in the article." in text
     assert len(text.split()) <= 80
+
+
+def test_a_section_that_carries_on_from_another_says_that_there_are_other_steps(answer):
+    text, _ = answer(DELETE, passage("Deleting a workspace", "Now click Delete workspace.", "Delete it"))
+    assert text.startswith("Delete it:\n\nNow click Delete workspace.\n\nThe other steps are in the article.")
