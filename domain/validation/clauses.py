@@ -12,7 +12,9 @@ _BREAKS, _SOFT_BREAKS, _VERBS, _NEGATORS, _CONDITIONS, _REFERRING = (
     frozenset(_RULES[name].split())
     for name in ("breaks", "soft_breaks", "verbs", "negators", "conditions", "referring")
 )
-_NUMBERS = frozenset(wording("domain", "validation_facts")["numbers"]) - {"a", "an", "one", "once"}
+_NUMBERS = frozenset(wording("domain", "validation_facts")["numbers"]) - set(
+    wording("domain", "validation_facts")["weak_numbers"].split()
+)
 _SCALES = wording("domain", "validation_facts")["scales"]
 _IDIOMS = any_of(_RULES["idioms"])
 # Bounds the work on a sentence that never ends.

@@ -22,7 +22,8 @@ def _opposites() -> dict[str, frozenset[str]]:
 _OPPOSITES = _opposites()
 _RULES = wording("domain", "validation_words")["clauses"]
 _LIMITS, _AVOIDANCE = (frozenset(_RULES[name].split()) for name in ("limits", "avoidance"))
-_UNIVERSAL = any_of(_RULES["universals"])
+_UNIVERSAL, _BOUNDED, _ANY_TIME = (any_of(_RULES[name]) for name in ("universals", "bounded", "any_time"))
+_INCIDENTAL = GENERAL - listed(_RULES["degrees"].split())
 _NOTHING: frozenset[str] = frozenset()
 
 
@@ -87,12 +88,16 @@ def _denies_what_is_given(claim: Clause, source: Clause) -> bool:
     subject, denied = _halves(claim)
     # Denying something narrower than the evidence gives, or what its "only" leaves out, is no contradiction.
     unmatched = claim.terms - source.terms
-    if unmatched - GENERAL or len(unmatched) * 3 > len(claim.terms) or (unmatched and "only" in source.text.keys):
+    if unmatched - _INCIDENTAL or len(unmatched) * 3 > len(claim.terms) or (unmatched and "only" in source.text.keys):
         return False
     if denied and (denied[0] not in source.terms or unmatched & claim.names):
         return False
     # "Not after 30 days" agrees with "within 30 days", and "does not count" with "stops counting".
-    other_case = _limits(claim) - _limits(source) or _AVOIDANCE.intersection(source.text.keys)
+    other_case = (
+        _limits(claim) - _limits(source)
+        or _AVOIDANCE.intersection(source.text.keys)
+        or (_limits(source) and _BOUNDED.search(claim.sentence.plain[:600]))
+    )
     return len(claim.terms) > (not subject) and not other_case
 
 
@@ -106,25 +111,27 @@ def _affirms_what_is_denied(claim: Clause, source: Clause) -> bool:
     else:
         enough = len(shared) * 2 > len(source.terms) or (len(shared) > 1 and len(shared) * 3 >= len(claim.terms) * 2)
         matches = enough and (denied[0] in claim.stated or len(shared.intersection(denied)) > 1)
+        # "You can pay cash" has none of the verbs of "we do not accept cash".
+        particular = source.terms - GENERAL
+        matches |= bool(particular) and particular <= claim.stated & set(denied) and "can" in claim.text.keys
         # "Starter has no API" does not deny "Pro has an API".
         if subject - shared - GENERAL and (claim.names - source.terms) - GENERAL:
             return False
-    if not matches or _AVOIDANCE.intersection(claim.text.keys):
+    if not matches or _AVOIDANCE.intersection(claim.text.keys) or "- free" in claim.text.plain:
         return False
     # "Not unless it is faulty" and "not after 30 days" each leave a case in which the answer is yes.
     if _LIMITS.intersection(source.text.keys):
-        return not (_limits(claim) - _limits(source) or claim.terms - source.terms or "within" in claim.text.keys)
+        return not (_limits(claim) - _limits(source) or claim.terms - source.terms or _BOUNDED.search(claim.text.plain))
     return not (_limits(source) and (_limits(claim) or claim.context & source.context - source.terms))
 
 
 def _widens(claim: Clause, source: Clause) -> bool:
-    """ "Anyone can" where the evidence has "only owners can"."""
-    if claim.negated or "only" not in source.text.keys or "only" in claim.sentence.keys[:120]:
-        return False
+    """ "Anyone can" where the evidence has "only owners can", and "at any time" where it has a deadline."""
     shared = claim.terms & source.terms
-    return bool(
-        _UNIVERSAL.search(claim.text.plain)
-        and not _UNIVERSAL.search(source.text.plain)
-        and len(shared) * 2 >= len(claim.terms)
-        and source.terms - shared - GENERAL
-    )
+    if claim.negated or len(shared) * 2 < len(claim.terms) or not source.terms - shared - GENERAL:
+        return False
+    said, given = claim.text.plain, source.text.plain
+    if _ANY_TIME.search(said):
+        return bool(_BOUNDED.search(given) and not _BOUNDED.search(said) and not _ANY_TIME.search(given))
+    restricted = "only" in source.text.keys and "only" not in claim.sentence.keys[:120]
+    return restricted and bool(_UNIVERSAL.search(said)) and not _UNIVERSAL.search(given)

@@ -18,6 +18,7 @@ _UNIT_TERMS = listed(
     for names in (_FACTS["working"], *(n for sizes in _FACTS["units"].values() for n in sizes))
     for name in names.split()
 ) - {term("business")}
+_TIME_TERMS = listed(" ".join(_FACTS["units"]["time"]).split())
 _BOUND_TERMS = listed(_FACTS["bound_words"].split())
 # Each figure is compared with all of the evidence's. Those that this leaves no room for are refused unread.
 _MOST_COMPARISONS = 200_000
@@ -45,22 +46,32 @@ def _is_incidental(figure: Quantity) -> bool:
 def _is_backed(figure: Quantity, evidence: Evidence, question: Evidence) -> bool:
     sources = [other for other in evidence.figures if _agrees(figure, other, evidence)]
     rivals = [other for other in evidence.figures if _same_kind(figure, other) and not _same_size(figure, other)]
-    subject, names = figure.clause.terms - _UNIT_TERMS, figure.clause.names
+    subject, names = figure.clause.terms - _UNIT_TERMS - figure.nouns, figure.clause.names
     best_source, best_rival = (
         max((_fit(subject, names, one) for one in some), default=0) for some in (sources, rivals)
     )
-    if sources and (best_rival < best_source + _MARGIN or figure.clause.negated):
+    if sources and (
+        figure.clause.negated
+        or not any(_fit(subject, names, one) >= best_source + _margin(figure, one) for one in rivals)
+    ):
         return True
-    if not sources and ((figure.weak and best_rival < _MARGIN) or (not rivals and _counts_a_list(figure))):
+    if not sources and (
+        (figure.weak and best_rival < (_MARGIN if figure.readings else 2 * _MARGIN))
+        or (not rivals and _counts_a_list(figure))
+    ):
         return True
     asked = [other for other in question.figures if _same_size(figure, other) and _same_thing(figure, other, question)]
     if asked and is_echo(figure.clause, figure.first, figure.stop):
         return True
     # What the customer told us may be repeated, unless it stands where the evidence has another figure.
     told = any(other.clause.sentence.keys[-1] != "?" for other in asked)
-    return (
-        told and (best_rival < 2 * _MARGIN or len(subject) * 2 > best_rival + 2) and figure.clause.text.keys[0] != "yes"
-    )
+    compared = any(_same_kind(figure, other) and not _same_size(figure, other) for other in quantities(figure.clause))
+    return told and (compared or (best_rival < 2 * _MARGIN and figure.clause.text.keys[0] != "yes"))
+
+
+def _margin(figure: Quantity, rival: Quantity) -> int:
+    """Hours are seldom mistaken for days, so that takes more proof."""
+    return _MARGIN if figure.unit == rival.unit else 2 * _MARGIN
 
 
 def _fit(subject: frozenset[str], names: frozenset[str], other: Quantity) -> int:
@@ -103,7 +114,7 @@ def _same_rate(figure: Quantity, other: Quantity, evidence: Evidence) -> bool:
             or other.rates <= figure.rates
             or figure.rates <= other.rates | other.clause.terms
         )
-    return figure.rates <= evidence.terms or not figure.periodic
+    return not figure.periodic or figure.rates <= evidence.terms or not other.clause.terms.isdisjoint(_TIME_TERMS)
 
 
 def _same_thing(figure: Quantity, other: Quantity, evidence: Evidence) -> bool:
@@ -127,6 +138,6 @@ def _bound_is_flipped(figure: Quantity, other: Quantity) -> bool:
         said.negated == given.negated
         and not said.supposed
         and said.stated - _UNIT_TERMS - _BOUND_TERMS <= given.terms | given.context
-        and len(said.context & given.terms - _UNIT_TERMS) * 2 >= len(given.terms - _UNIT_TERMS - GENERAL)
+        and len(said.terms & given.terms - _UNIT_TERMS) * 2 >= len(given.terms - _UNIT_TERMS - GENERAL)
         and {figure.bound, other.bound} == {"upper_bounds", "lower_bounds"}
     )

@@ -18,7 +18,9 @@ _GROUNDS = {name: any_of(list(offer.values())) for name, offer in _FACTS["offers
 _ANY_OFFER = any_of([offer["says"] for offer in _FACTS["offers"].values()])
 _PROMISES, _COURTESY, _PRICE = (any_of(_FACTS[name]) for name in ("promises", "courtesy", "prices"))
 _UNREMARKABLE = (
-    GENERAL | listed(OPENERS) | listed(n for sizes in _FACTS["units"].values() for ns in sizes for n in ns.split())
+    GENERAL
+    | listed([*OPENERS, *_FACTS["periods"]])
+    | listed(n for sizes in _FACTS["units"].values() for ns in sizes for n in ns.split())
 )
 
 
@@ -51,7 +53,7 @@ def _has_a_price(claim: Clause, evidence: Evidence) -> bool:
     for source in evidence.related(about):
         free = bool(_offer(source, _GROUNDS["free"]))
         if free or _PRICE.search(source.text.plain):
-            fits[free] = max(fits[free], len(about & (source.context if free else source.terms)))
+            fits[free] = max(fits[free], len(about & source.terms))
     return fits[False] > fits[True]
 
 
@@ -66,6 +68,8 @@ def invented_statements(claims: Sequence[Clause], evidence: Evidence, question: 
         if vouches(claim) or (not claim.negated and _PROMISES.search(claim.text.plain)):
             invented = len(new) > 1 or bool(unasked and len(telling) < 4)
         else:
-            invented = len(unasked) > 1 + claim.negated and len(unasked) * 2 >= len(telling)
+            # Figures are checked apart, so each ties the clause to its source as a known word does.
+            anchors = len(telling - unasked) + sum(key[0].isdigit() for key in claim.text.keys)
+            invented = len(unasked) > 1 + claim.negated and len(unasked) + (anchors < 3) > anchors
         if invented:
             yield claim.text.span

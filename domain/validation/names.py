@@ -19,7 +19,7 @@ _WEEKDAYS: list[str] = _FACTS["weekdays"].split()
 _DAY = "|".join(day[:3] for day in _WEEKDAYS)
 _DAY_RANGE = re.compile(rf"\b({_DAY})\w{{0,7}} (?:to |through |until )?({_DAY})")
 _LABEL = re.compile(
-    r'\*\*[^*\n]{1,40}\*\*|`[^`\n]{1,80}`|"[^"\n]{1,40}"|“[^“”\n]{1,40}”|(?<!\w)\'[^\'\n]{1,40}\'(?!\w)'
+    r'\*\*[^*\n]{1,40}\*\*|`[^`\n]{1,80}`|<\w{1,20}>|"[^"\n]{1,40}"|“[^“”\n]{1,40}”|(?<!\w)\'[^\'\n]{1,40}\'(?!\w)'
 )
 # A capital after one of these may only be the start of a sentence.
 _OPENINGS = frozenset('":(—-|#•.!?[')
@@ -37,6 +37,9 @@ def unknown_names(text: str, claims: Sequence[Clause], evidence: Evidence, quest
             name = claim.text.part(first, stop)
             keys = [key for key in name.keys if is_content(key) and key not in _COMMON]
             keys = [key for key in keys if not _is_covered(key, evidence)]
+            # That a day is ruled out follows from the list of open days.
+            if claim.negated:
+                keys = [key for key in keys if key.removesuffix("s") not in _WEEKDAYS]
             if _has(evidence, keys) or _is_abbreviated(name, evidence):
                 continue
             keys = [key for key in keys if stem(key) not in evidence.stems] or keys

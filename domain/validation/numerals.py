@@ -23,6 +23,7 @@ _DATES = [
 _CLOCK = re.compile(r"(\d\d?)(?:[:.](\d\d))?")
 _DECIMAL = re.compile(r"\d{1,15}(?:\.\d{1,15})?")
 _HALF_DAY = 12 * 60
+ARTICLES = frozenset(_FACTS["articles"].split())
 OPENERS = frozenset({*_NUMBERS, *_ORDINALS, *MONTHS, *_FACTS["hours"], "-", "half"})
 
 
@@ -87,7 +88,7 @@ def _spelled(keys: list[str]) -> Numeral:
         if key in _SCALES and len(key) > 1:
             scaled = group * _SCALES[key]
             total, group = (total + scaled, 0) if _SCALES[key] >= 1000 else (total, scaled)
-        elif key in _NUMBERS and key not in ("a", "an") and _has_room(group, _NUMBERS[key]):
+        elif key in _NUMBERS and key not in ARTICLES and _has_room(group, _NUMBERS[key]):
             group += _NUMBERS[key]
         elif key == "-" or (key == "and" and keys[index - 1] in _SCALES):
             continue

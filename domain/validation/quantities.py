@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import dropwhile, takewhile
 
 from domain.validation.clauses import Clause
-from domain.validation.numerals import OPENERS, Numeral, numeral
+from domain.validation.numerals import ARTICLES, OPENERS, Numeral, numeral
 from domain.validation.sentences import Sentence, any_of
 from domain.validation.terms import is_content, stem, term, terms
 from domain.wording import wording
@@ -57,6 +57,10 @@ class Quantity:
         return {kind.removeprefix("working ") for kind, _ in self.readings}
 
     @property
+    def unit(self) -> str:
+        return stem(self.clause.text.keys[self.stop - 1]) if "time" in self.kinds else ""
+
+    @property
     def periodic(self) -> bool:
         return not self.rates.isdisjoint(_PERIODS.values())
 
@@ -73,7 +77,7 @@ def quantities(clause: Clause) -> Iterator[Quantity]:
             continue
         if found := numeral(keys[index : index + _REACH]):
             quantity = _measure(clause, index, found)
-            if key in ("a", "an") and not _is_a_span(quantity):
+            if key in ARTICLES and not _is_a_span(quantity):
                 continue
             yield quantity
             stop = quantity.stop
@@ -91,10 +95,12 @@ def _measure(clause: Clause, first: int, found: Numeral) -> Quantity:
     if found.kind:
         readings = frozenset((found.kind, value) for value in found.values)
         return Quantity(clause, first, stop, found.values, readings, frozenset(), frozenset(), weak=False)
-    weak = found.length == 1 and keys[first] in _WEAK
     after = keys[stop : stop + _REACH]
     rest = _past_range(after)
     units, length = _unit(rest)
+    # "In a minute" is a manner of speaking. "One minute" and "within a minute" are not.
+    exact = bool(units) and (keys[first] == "one" or keys[first - 1 : first] == ["within"])
+    weak = found.length == 1 and keys[first] in _WEAK and not exact
     if first and not keys[first - 1].isalnum() and keys[first - 1] in _UNITS and keys[first - 1] != "%":
         first -= 1
         units, length, rest = _UNITS[keys[first]], 0, after

@@ -7,6 +7,9 @@ from domain.validation.clauses import Clause, is_heading
 from domain.validation.evidence import Evidence
 from domain.validation.sentences import Span
 from domain.validation.terms import GENERAL, is_content, term
+from domain.wording import wording
+
+_PLACING = frozenset(wording("domain", "validation_words")["clauses"]["placing"].split())
 
 
 def swaps(claims: Sequence[Clause], evidence: Evidence) -> Iterator[Span]:
@@ -22,9 +25,12 @@ def swaps(claims: Sequence[Clause], evidence: Evidence) -> Iterator[Span]:
 def _is_altered(claim: Clause, source: Clause, evidence: Evidence) -> bool:
     shared = claim.terms & source.terms
     strangers = claim.stated - source.terms - source.context
-    if source.negated or len(shared) < 2 or len(shared) < 2 * len(strangers):
+    if source.negated or len(shared) < 2 or len(shared) < 2 * len(strangers - GENERAL) or len(shared) < len(strangers):
         return False
-    if _lengthens_a_list(claim, source, strangers - GENERAL - evidence.terms):
+    unrelated = {
+        word for word in strangers - GENERAL if not any(shared & one.context for one in evidence.related([word]))
+    }
+    if _lengthens_a_list(claim, source, unrelated):
         return True
     dropped = source.stated - claim.context
     for stranger in strangers:
@@ -41,16 +47,18 @@ def _roles(clause: Clause, wanted: set[str] | frozenset[str]) -> set[tuple[str, 
     """What these terms do in a clause. "Basic" and "Plus" share a role if both stand before "account"."""
     roles: set[tuple[str, ...]] = set()
     keys = [key for key in clause.text.keys if key not in ("only", "the", "-")]
-    for index, (key, following) in enumerate(pairwise(keys)):
+    for index, (key, following) in enumerate(pairwise([*keys, "."])):
         if is_content(key) and term(key) in wanted:
             if is_content(following):
                 roles.add(("before", term(following)))
             if index == 0 and key.endswith("s") and term(key) in clause.names:
                 roles.add(("subject",))
+            if index and keys[index - 1] in _PLACING and term(key) in clause.names:
+                roles.add(("place",))
     return roles
 
 
-def _lengthens_a_list(claim: Clause, source: Clause, new: frozenset[str]) -> bool:
+def _lengthens_a_list(claim: Clause, source: Clause, new: set[str]) -> bool:
     keys = ["", *claim.text.keys, ""]
     joined = (
         term(key) in new and (before in ("and", "or") or (before == "," and after in (",", "and", "or")))
