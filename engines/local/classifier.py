@@ -1,107 +1,113 @@
-"""The local classifier: rules for the certain, then trained heads, which must be sure to silence anyone."""
+"""The local classifier: rules for the certain, then trained heads on the message and on each of its sentences."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from domain.triage import Category, Classification, Said, Signal, Thread
-from engines.local import signals
-from engines.local.examples import asides, shipped_examples
-from engines.local.heads import features, probabilities, trained_heads
+from engines.local import signals, verdicts
+from engines.local.examples import ASIDE, shipped_examples
+from engines.local.heads import LEARNT_SIGNALS, Reading, trained_heads
+from engines.local.layers import Layers
 from engines.local.sentences import sentences
-from retrieval.encoders import Encoder, Floats
+from engines.local.verdicts import SUPPORT, Chances, Verdict
+from retrieval.encoders import Encoder
 
-_SUPPORT = tuple(category for category in Category if category.startswith("support_"))
-_SILENT = (Category.SPAM, Category.SYSTEM, Category.RESOLVED)
-# Categories that are handled alike. Doubt between two of them is no reason to call a person.
-_KINDS = (_SUPPORT, _SILENT, (Category.FAN_MAIL,), (Category.UNKNOWN,))
-
-_SURE_ENOUGH_TO_SILENCE = 0.8
-_MAY_BE_A_REQUEST = 0.5
-_IS_A_REQUEST = 0.8
-_SIGNAL_HOLDS = 0.5
-# Bounds the work for one turn. A turn with more is judged on its ends, and is never silenced.
-_MAX_SENTENCES = 120
-
-
-@dataclass(frozen=True)
-class _Verdict:
-    category: str
-    confidence: float
+_LIKELY = 0.5
+# A message has many sentences, each a chance of a false alarm, so one alone must be surer than the whole.
+_SENTENCE_SIGNALS = 0.7
+# How much a no-reply address multiplies the odds of a machine's mail.
+_MACHINE_SENDER = 20
+# These bound the work for one turn. A turn with more is judged on its ends, and is never silenced.
+_MAX_SENTENCES = 60
+_MAX_CHARACTERS = 12_000
+# No sure reading multiplies out to certainty: labels themselves are wrong about this often.
+_MAX_CONFIDENCE = 0.99
 
 
 class LocalClassifier:
     def __init__(self, encoder: Encoder, cache: Path) -> None:
-        self._encoder = encoder
-        self._heads = trained_heads(encoder, shipped_examples(), asides(), cache)
+        """The search's `encoder` is not read: it knows topics, and triage needs `Layers` to tell intents."""
+        self._layers = Layers(cache)
+        self._heads = trained_heads(self._layers, shipped_examples(), cache)
 
     def classify(self, thread: Thread) -> Classification:
         """Blocks, and may be called from several threads at once."""
-        human = tuple(said for said in thread.messages if not self._is_automated(said))
-        if thread.messages and not human:
-            found = signals.pattern_signals(thread) - {Signal.ANGRY} | {Signal.AUTOMATED}
-            return _classification(_Verdict(Category.SYSTEM, 1), found, by_rule=True)
-        thread = thread.model_copy(update={"messages": human})
+        cut = any(len(said.subject) + len(said.text) > _MAX_CHARACTERS for said in thread.messages)
+        messages = [_ends(said) for said in thread.messages]
+        human = [said for said in messages if not (signals.is_auto_reply(said) or signals.is_notification(said))]
+        thread = thread.model_copy(update={"messages": tuple(human or messages)})
         found = signals.pattern_signals(thread)
-        text = _text(thread)
-        parts = sentences(text)
+        if messages and not human:
+            found = found - {Signal.ANGRY} | {Signal.AUTOMATED}
+            return _classification(Verdict(Category.SYSTEM, 1), found, by_rule=True)
+
+        whole, fresh = _texts(thread)
+        parts = sentences(fresh)
         if not parts:
-            return _classification(_Verdict(Category.UNKNOWN, 1), found, by_rule=True)
-        unread = len(parts) > _MAX_SENTENCES
-        if unread:
+            return _classification(Verdict(Category.UNKNOWN, 1), found, by_rule=True)
+        if len(parts) > _MAX_SENTENCES:
+            cut = True
             del parts[_MAX_SENTENCES // 2 : -_MAX_SENTENCES // 2]
 
-        rows = features(self._encoder, [text, *parts])
-        for signal, head in ((Signal.ANGRY, self._heads.angry), (Signal.WANTS_PERSON, self._heads.wants_person)):
-            if probabilities(head, rows)[:, 1].max() >= _SIGNAL_HOLDS:
-                found.add(signal)
-        verdict = self._weigh(rows, parts)
+        read = self._read(whole, fresh, *parts)
+        found |= _learnt_signals(read[fresh], [read[part] for part in parts])
+        chances = self._chances(whole, parts, read)
+        passed_on = any(map(signals.is_passed_on, human))
+        if not passed_on and all(map(signals.from_machine, human)):
+            chances = verdicts.scaled(chances, {Category.SYSTEM: _MACHINE_SENDER})
+        elif any(map(signals.is_forwarded, human)):
+            chances = verdicts.scaled(chances, {Category.SYSTEM: 1 / _MACHINE_SENDER})
+        looks_automated = max(verdicts.SILENT, key=chances.__getitem__) == Category.SYSTEM
+        may_silence = not (cut or found.intersection(LEARNT_SIGNALS) or (passed_on and looks_automated))
+
+        verdict = verdicts.weigh(chances, [read[part].labels for part in parts], may_silence=may_silence)
         if verdict.category == Category.SPAM and any(map(signals.is_pitch, human)):
             found.add(Signal.VENDOR_OUTREACH)
-        if verdict.category in _SILENT and (unread or not _may_silence(verdict, thread, found)):
-            verdict = _Verdict(Category.UNKNOWN, 1 - verdict.confidence)
-        return _classification(verdict, found, by_rule=False)
+        return _classification(Verdict(verdict.category, min(verdict.confidence, _MAX_CONFIDENCE)), found)
 
-    def _is_automated(self, said: Said) -> bool:
-        return signals.is_auto_reply(said) or signals.is_notification(said)
+    def _read(self, *texts: str) -> dict[str, Reading]:
+        distinct = list(dict.fromkeys(texts))
+        return dict(zip(distinct, self._heads.read(self._layers, distinct), strict=True))
 
-    def _weigh(self, rows: Floats, parts: list[str]) -> _Verdict:
-        shares = probabilities(self._heads.category, rows[:1])[0]
-        asking = probabilities(self._heads.request, rows[1:])[:, 1]
-        whole = self._verdict(shares)
-        if asking.max() < _MAY_BE_A_REQUEST:
-            return whole
-        requests = " ".join(part for part, p in zip(parts, asking, strict=True) if p >= _MAY_BE_A_REQUEST)
-        focused = probabilities(self._heads.category, features(self._encoder, [requests]))[0]
-        if whole.category in (*_SUPPORT, Category.UNKNOWN):
-            return self._verdict((shares + focused) / 2)
-        request = self._verdict(focused)
-        if request.category in _SUPPORT and asking.max() >= _IS_A_REQUEST:
-            return request
-        return _Verdict(Category.UNKNOWN, float(asking.max()))
-
-    def _verdict(self, shares: Floats) -> _Verdict:
-        share = dict(zip(self._heads.categories, shares.tolist(), strict=True))
-        kind = max(_KINDS, key=lambda kind: sum(share[category] for category in kind))
-        return _Verdict(max(kind, key=share.__getitem__), sum(share[category] for category in kind))
+    def _chances(self, whole: str, parts: list[str], read: dict[str, Reading]) -> Chances:
+        """Reads the message again without what may drown its point: pleasantries, and all but a request."""
+        kept = [part for part in parts if read[part].labels[ASIDE] < _LIKELY]
+        chances = verdicts.blended([read[whole].labels])
+        if verdicts.share(chances, SUPPORT) >= _LIKELY:
+            kept = [part for part in kept if verdicts.share(read[part].labels, SUPPORT) >= _LIKELY]
+        if not kept and read[whole].labels[ASIDE] >= _LIKELY:
+            return verdicts.blended([chances, {label: float(label == Category.UNKNOWN) for label in chances}])
+        if len(kept) in (0, len(parts)):
+            return chances
+        point = " ".join(kept)
+        return verdicts.blended([chances, (read.get(point) or self._read(point)[point]).labels])
 
 
-def _text(thread: Thread) -> str:
-    lines = []
+def _ends(said: Said) -> Said:
+    half = _MAX_CHARACTERS // 2
+    text = said.text if len(said.text) <= _MAX_CHARACTERS else f"{said.text[:half]}\n{said.text[-half:]}"
+    return said.model_copy(update={"subject": said.subject[:_MAX_CHARACTERS], "text": text})
+
+
+def _texts(thread: Thread) -> tuple[str, str]:
+    """All that was said, and the new part of it. A reply's subject gives the topic, and asks for nothing."""
+    whole, fresh = [], []
     for said in thread.messages:
-        stale = (thread.continues or signals.is_reply(said)) and said.text.strip()
-        lines += [said.text] if stale else [signals.bare_subject(said), said.text]
-    return "\n".join(dict.fromkeys(lines)).strip()
+        subject = signals.bare_subject(said)
+        stale = subject and said.text.strip() and (thread.continues or signals.is_reply(said))
+        whole += [f"Re: {subject}" if stale else subject, said.text]
+        fresh += [said.text] if stale else [subject, said.text]
+    return signals.meant("\n".join(dict.fromkeys(whole))), signals.meant("\n".join(dict.fromkeys(fresh)))
 
 
-def _may_silence(verdict: _Verdict, thread: Thread, found: set[Signal]) -> bool:
-    if found & {Signal.ANGRY, Signal.WANTS_PERSON}:
-        return False
-    if verdict.category == Category.SYSTEM and any(map(signals.is_passed_on, thread.messages)):
-        return False
-    return verdict.confidence >= _SURE_ENOUGH_TO_SILENCE
+def _learnt_signals(message: Reading, parts: list[Reading]) -> set[Signal]:
+    return {
+        signal
+        for signal in LEARNT_SIGNALS
+        if message.signals[signal] >= _LIKELY or any(part.signals[signal] >= _SENTENCE_SIGNALS for part in parts)
+    }
 
 
-def _classification(verdict: _Verdict, found: set[Signal], *, by_rule: bool) -> Classification:
+def _classification(verdict: Verdict, found: set[Signal], *, by_rule: bool = False) -> Classification:
     return Classification(
         category=str(verdict.category),
         confidence=round(verdict.confidence, 3),

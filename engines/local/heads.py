@@ -1,70 +1,75 @@
-"""Linear heads on a text's embedding and words, and the cache of their weights."""
+"""What the classifier has learnt, and the cache that keeps it."""
 
 import hashlib
-import re
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 from filelock import FileLock
 
+from domain.triage import Signal
+from engines.local import features
 from engines.local.examples import Example
-from retrieval.encoders import Encoder, Floats
+from engines.local.layers import Layers
+from retrieval.encoders import Floats
 
-# The weights depend on the code in these files, so a change to any of them trains again.
-_METHOD = ("heads.py", "training.py", "sentences.py")
-_TOKEN = re.compile(r"\w+|[?!$%@]")
-_BUCKETS = 8192
-_WORD_WEIGHT = 0.8
+LEARNT_SIGNALS = (Signal.ANGRY, Signal.WANTS_PERSON)
+# The weights depend on these files, so a change to any of them trains again.
+_METHOD = ("heads.py", "training.py", "features.py", "layers.py", "signals.py", "data/cues.toml")
 
 
-def features(encoder: Encoder, texts: Sequence[str]) -> Floats:
-    """The embedding knows the topic. Hashed words add what it blurs: "not", "your" against "my", a "?"."""
-    words = np.zeros((len(texts), _BUCKETS), np.float32)
-    for row, text in zip(words, texts, strict=True):
-        tokens = _TOKEN.findall(text.lower().replace("'", "").replace("’", ""))
-        terms = [*tokens, *map(" ".join, pairwise(["^", *tokens]))]
-        buckets = list({zlib.crc32(term.encode()) % _BUCKETS for term in terms})
-        row[buckets] = _WORD_WEIGHT / np.sqrt(max(len(buckets), 1))
-    return np.hstack([encoder.embed(texts), words])
+@dataclass(frozen=True)
+class Reading:
+    """The chance of each label, which sum to one, and of each learnt signal."""
+
+    labels: dict[str, float]
+    signals: dict[Signal, float]
 
 
 @dataclass(frozen=True)
 class Heads:
-    """Each array has a column for each outcome, and its last row is the bias."""
+    """Kernel ridge regression. Weights have a column for each label, and then for each learnt signal."""
 
-    categories: list[str]
-    category: Floats
-    request: Floats
-    angry: Floats
-    wants_person: Floats
+    labels: list[str]
+    centre: Floats
+    spread: Floats
+    rarity: Floats
+    examples: Floats
+    example_weights: Floats
+    wording_weights: Floats
+    slopes: Floats
+    offsets: Floats
+
+    def read(self, layers: Layers, texts: Sequence[str]) -> list[Reading]:
+        directions = features.directions(layers.embed(texts), self.centre, self.spread)
+        scores = features.likeness(directions, self.examples) @ self.example_weights
+        scores += features.wording(texts, self.rarity) @ self.wording_weights
+        return [self._reading(odds) for odds in np.exp((scores * self.slopes + self.offsets).astype(float))]
+
+    def _reading(self, odds: Floats) -> Reading:
+        labels, signals = np.split(odds, [len(self.labels)])
+        return Reading(
+            dict(zip(self.labels, (labels / labels.sum()).tolist(), strict=True)),
+            dict(zip(LEARNT_SIGNALS, (signals / (1 + signals)).tolist(), strict=True)),
+        )
 
 
-def probabilities(head: Floats, rows: Floats) -> Floats:
-    logits = rows @ head[:-1] + head[-1]
-    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-    shares: Floats = odds / odds.sum(axis=1, keepdims=True)
-    return shares
-
-
-def trained_heads(encoder: Encoder, examples: Sequence[Example], asides: Sequence[str], cache: Path) -> Heads:
+def trained_heads(layers: Layers, examples: Sequence[Example], cache: Path) -> Heads:
     """Trains on first use. A process that arrives meanwhile waits, and reads the result."""
-    method = [Path(__file__).with_name(name).read_bytes() for name in _METHOD]
-    digest = hashlib.sha256(repr((encoder.name, method, examples, asides)).encode()).hexdigest()
+    method = [(Path(__file__).parent / name).read_bytes() for name in _METHOD]
+    digest = hashlib.sha256(repr((method, examples)).encode()).hexdigest()
     path = cache / "heads" / f"{digest[:24]}.npz"
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():
-            # Importing scikit-learn takes about a second.
+            # Later starts do without SciPy's solvers, which are slow to import.
             from engines.local.training import train
 
             # Renamed when whole, so that a crash leaves no half of a file under the real name.
             partial = path.with_suffix(".partial.npz")
-            np.savez(partial, **vars(train(encoder, examples, asides)))
+            np.savez(partial, **vars(train(layers, examples)))
             partial.replace(path)
     with np.load(path) as saved:
         weights = dict(saved)
-    return Heads(categories=weights.pop("categories").tolist(), **weights)
+    return Heads(labels=weights.pop("labels").tolist(), **weights)

@@ -12,15 +12,29 @@ _NAME = re.compile(r"[^\W\d_]{3,}")
 
 
 @cache
-def _pattern(key: str) -> re.Pattern[str]:
+def _pattern(key: str, file: str = "signals") -> re.Pattern[str]:
     table, _, name = key.rpartition(".")
-    patterns = wording("engines.local", "signals")
+    patterns = wording("engines.local", file)
     choices = (patterns[table] if table else patterns)[name]
     return re.compile("|".join(f"(?:{choice})" for choice in choices), re.IGNORECASE | re.MULTILINE)
 
 
+def _tidy(text: str) -> str:
+    return _SPACES.sub(" ", text).replace("’", "'").strip()
+
+
 def _has(key: str, *texts: str | None) -> bool:
-    return any(_pattern(key).search(_SPACES.sub(" ", text).replace("’", "'").strip()) for text in texts if text)
+    return any(_pattern(key).search(_tidy(text)) for text in texts if text)
+
+
+def cues(text: str) -> list[bool]:
+    """For each family of wording in `data/cues.toml`, whether the text uses it."""
+    return [bool(_pattern(name, "cues").search(text)) for name in wording("engines.local", "cues")]
+
+
+def meant(text: str) -> str:
+    """The text without what its writer disowns, such as "I don't want a refund"."""
+    return _pattern("disowned").sub("", _tidy(text)).lstrip(" ,.;:!")
 
 
 def is_reply(said: Said) -> bool:
@@ -35,9 +49,13 @@ def from_machine(said: Said) -> bool:
     return _has("machine.sender", said.sender)
 
 
+def is_forwarded(said: Said) -> bool:
+    return _has("forwarded", said.subject, said.text)
+
+
 def is_passed_on(said: Said) -> bool:
     """Whether a person is behind what may look like a machine's mail: a contact form, or a forward."""
-    return _has("machine.relay", said.subject, said.text) or _has("forwarded", said.subject, said.text)
+    return _has("machine.relay", said.subject, said.text) or is_forwarded(said)
 
 
 def is_auto_reply(said: Said) -> bool:

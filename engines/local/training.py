@@ -1,76 +1,61 @@
-"""Fitting the classifier's heads."""
+"""Fitting the classifier's heads, and calibrating them."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from scipy import linalg, optimize, special
 from threadpoolctl import threadpool_limits
 
-from domain.triage import Category, Signal
+from engines.local import features
 from engines.local.examples import Example
-from engines.local.heads import Heads, features
-from engines.local.sentences import sentences
-from retrieval.encoders import Encoder, Floats
+from engines.local.heads import LEARNT_SIGNALS, Heads
+from engines.local.layers import Layers
+from retrieval.encoders import Floats
 
-_INVERSE_PENALTY = 20
-_FOLDS = StratifiedKFold(3, shuffle=True, random_state=0)
-_SHARPNESS = np.geomspace(0.5, 3, 30)
-# Rows are dense until they are packed, so they are made a few at a time.
-_BATCH = 256
-_ASKS_NOTHING = (Category.FAN_MAIL, Category.SPAM, Category.SYSTEM, Category.RESOLVED)
+_RIDGE = 0.1
+# Keeps a dimension that never varies from being divided by zero.
+_LEAST_SPREAD = 1e-3
 
 
-def train(encoder: Encoder, examples: Sequence[Example], asides: Sequence[str]) -> Heads:
-    parts = {example: [example.text, *sentences(example.text)] for example in examples}
-    texts = list(dict.fromkeys([*asides, *(text for own in parts.values() for text in own)]))
-    batches = (texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH))
-    rows = sparse.vstack([sparse.csr_array(features(encoder, batch)) for batch in batches], format="csr")
-    position = {text: index for index, text in enumerate(texts)}
+def train(layers: Layers, examples: Sequence[Example]) -> Heads:
+    texts = [example.text for example in examples]
+    labels = sorted({example.label for example in examples})
+    truth = np.array(
+        [[e.label == label for label in labels] + [e.signal is signal for signal in LEARNT_SIGNALS] for e in examples],
+        np.float32,
+    )
+    embeddings = layers.embed(texts)
+    centre, spread = embeddings.mean(axis=0), embeddings.std(axis=0) + _LEAST_SPREAD
+    directions = features.directions(embeddings, centre, spread)
+    rarity = (1 + np.log((1 + len(texts)) / (1 + features.terms(texts).sum(axis=0)))).astype(np.float32)
+    wording = features.wording(texts, rarity)
 
-    def fit(labels: Mapping[str, str | bool]) -> Floats:
-        return _calibrated(rows[[position[text] for text in labels]], list(labels.values()))
-
-    def fit_trait(having: list[Example], lacking: list[Example]) -> Floats:
-        # Every sentence of a message without the trait lacks it too. The reverse does not hold.
-        without = [*asides, *(text for example in lacking for text in parts[example])]
-        return fit(dict.fromkeys(without, False) | {example.text: True for example in having})
-
-    def fit_signal(signal: Signal) -> Floats:
-        return fit_trait([e for e in examples if e.signal is signal], [e for e in examples if not e.signal])
-
-    # On matrices this small, BLAS threads spend more time waiting for each other than they save.
+    # On a busy machine, BLAS threads spend more time waiting for each other than they save.
     with threadpool_limits(1):
-        return Heads(
-            categories=sorted({example.category for example in examples}),
-            category=fit({example.text: example.category for example in examples}),
-            request=fit_trait(
-                [e for e in examples if e.category not in (*_ASKS_NOTHING, Category.UNKNOWN)],
-                [e for e in examples if e.category in _ASKS_NOTHING],
-            ),
-            angry=fit_signal(Signal.ANGRY),
-            wants_person=fit_signal(Signal.WANTS_PERSON),
-        )
+        kernel = features.likeness(directions, directions) + (wording @ wording.T).toarray()
+        weights, held_out = _ridge(kernel, truth)
+        slopes, offsets = _calibration(held_out, truth, len(labels))
+    return Heads(labels, centre, spread, rarity, directions, weights, wording.T @ weights, slopes, offsets)
 
 
-def _calibrated(rows: Any, labels: list[str | bool]) -> Floats:
-    """Logistic regression, scaled by the temperature that best predicts examples held out of it."""
-    _, truth = np.unique(labels, return_inverse=True)
-    model = LogisticRegression(C=_INVERSE_PENALTY, max_iter=1000)
-    held_out = _columns(cross_val_predict(model, rows, truth, cv=_FOLDS, method="decision_function"))
-
-    def loss(sharpness: float) -> float:
-        logits = held_out * sharpness
-        return float(np.mean(np.logaddexp.reduce(logits, axis=1) - logits[np.arange(len(truth)), truth]))
-
-    model.fit(rows, truth)
-    weights = _columns(np.vstack([model.coef_.T, model.intercept_]))
-    return np.asarray(weights * min(_SHARPNESS, key=loss), np.float32)
+def _ridge(kernel: Floats, truth: Floats) -> tuple[Floats, Floats]:
+    """The weights, and the scores that each example would get had it been left out. One inverse gives both."""
+    inverse = linalg.inv(kernel + _RIDGE * np.eye(len(kernel), dtype=np.float32))
+    weights = inverse @ truth
+    return weights, truth - weights / np.diag(inverse)[:, None]
 
 
-def _columns(scores: Floats) -> Floats:
-    """A column for each outcome. With two outcomes, scikit-learn leaves out the first, which is zero."""
-    scores = scores.reshape(len(scores), -1)
-    return np.hstack([np.zeros_like(scores), scores]) if scores.shape[1] == 1 else scores
+def _calibration(scores: Floats, truth: Floats, labels: int) -> tuple[Floats, Floats]:
+    """The slope and offset for each column that turn held-out scores into the likeliest log odds."""
+
+    def loss(line: Floats) -> tuple[float, Floats]:
+        slopes, offsets = np.split(line, 2)
+        logits = scores * slopes + offsets
+        chances = np.hstack([special.softmax(logits[:, :labels], axis=1), special.expit(logits[:, labels:])])
+        normalisers = special.logsumexp(logits[:, :labels], axis=1).sum() + np.logaddexp(0, logits[:, labels:]).sum()
+        error = chances - truth
+        return normalisers - (logits * truth).sum(), np.concatenate([(error * scores).sum(axis=0), error.sum(axis=0)])
+
+    start = np.repeat([5.0, 0.0], truth.shape[1])
+    slopes, offsets = np.split(optimize.minimize(loss, start, jac=True, method="L-BFGS-B").x, 2)
+    return slopes, offsets

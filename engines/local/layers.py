@@ -1,0 +1,52 @@
+"""The classifier's own encoder, read at several depths.
+
+A sentence encoder's last layer keeps a text's topic and drops what the writer is doing: asking, thanking,
+selling or threatening. Its inner layers still hold that.
+"""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import onnx
+import onnxruntime
+from tokenizers import Tokenizer, Truncation
+
+from retrieval.encoders import Floats, _prepared
+
+MODEL = "intfloat/e5-small-v2"
+# The model was trained with this before every short text.
+_PREFIX = "query: "
+_WINDOW = Truncation(192)
+_WHOLE = [3, 5, 7, 9, 11]
+# "Thanks, that worked, but ...": a message's point tends to come last, so its second half is pooled again.
+_ENDING = [5, 8, 11]
+
+_threads = ThreadPoolExecutor(min(os.cpu_count() or 1, 8), thread_name_prefix="layers")
+
+
+class Layers:
+    def __init__(self, cache: Path) -> None:
+        folder = _prepared(MODEL, cache)
+        model = onnx.load(folder / "model.onnx")
+        # Each layer normalises twice, and the second gives its output.
+        ends = [node.output[0] for node in model.graph.node if node.op_type == "SkipLayerNormalization"][1::2]
+        del model.graph.output[:]
+        model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in ends)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+        self._tokenizer = Tokenizer.from_file(folder / "tokenizer.json").compile()
+
+    def embed(self, texts: Sequence[str]) -> Floats:
+        """A row for each of one or more texts."""
+        return np.stack(list(_threads.map(self._pooled, texts)))
+
+    def _pooled(self, text: str) -> Floats:
+        tokens = self._tokenizer.encode(_PREFIX + text, encode_special_tokens=True, padding=None, truncation=_WINDOW)
+        ids = np.array([tokens.ids], np.int32)
+        layers = np.concatenate(self._session.run(None, {"ids": ids, "types": np.zeros_like(ids)}))
+        ending = layers[_ENDING, ids.size // 2 :]
+        return np.concatenate([layers[_WHOLE].mean(axis=1), ending.mean(axis=1)], axis=None)

@@ -1,0 +1,70 @@
+"""From the chances of a message and of its sentences to one category. Silence needs the most evidence."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from domain.triage import Category
+from engines.local.examples import ASIDE
+
+Chances = Mapping[str, float]
+
+SUPPORT = tuple(category for category in Category if category.startswith("support_"))
+SILENT = (Category.SPAM, Category.SYSTEM, Category.RESOLVED)
+# Categories that are handled alike. Doubt between two of them is no reason to call a person.
+_KINDS = (SUPPORT, SILENT, (Category.FAN_MAIL,), (Category.UNKNOWN,))
+
+# Routing's default threshold: below it, a person gets the message.
+_ACTED_ON = 0.5
+_SURE_ENOUGH_TO_SILENCE = 0.8
+# One sentence that is this surely a request overrules the rest of its message. Pitches and notices are full
+# of sentences that look like requests when they stand alone, so it takes more to overrule those.
+_OVERRULES: Chances = {Category.RESOLVED: 0.8, Category.FAN_MAIL: 0.9, Category.UNKNOWN: 0.9}
+_FORBIDS_SILENCE = 0.97
+
+
+@dataclass(frozen=True)
+class Verdict:
+    category: str
+    confidence: float
+
+
+def share(chances: Chances, labels: Iterable[str]) -> float:
+    return sum(chances[label] for label in labels)
+
+
+def scaled(chances: Chances, factors: Chances) -> Chances:
+    """The chances after further evidence, which multiplies the odds of some labels."""
+    odds = {label: chance * factors.get(label, 1) for label, chance in chances.items()}
+    total = sum(odds.values())
+    return {label: value / total for label, value in odds.items()}
+
+
+def blended(views: Sequence[Chances]) -> Chances:
+    """The mean of several readings of one message, which as a whole cannot be an aside."""
+    messages = [scaled(view, {ASIDE: 0}) for view in views]
+    return {label: sum(view[label] for view in messages) / len(views) for label in views[0]}
+
+
+def weigh(message: Chances, sentences: Sequence[Chances], *, may_silence: bool) -> Verdict:
+    category = _likeliest(message)
+    request = max(sentences, key=lambda sentence: share(sentence, SUPPORT))
+    asking = share(request, SUPPORT)
+    if category in _OVERRULES and asking >= _OVERRULES[category]:
+        message = blended([message, request, request])
+        category = max(SUPPORT, key=message.__getitem__)
+
+    confidence = message[category]
+    if category in SUPPORT and share(message, SUPPORT) >= _ACTED_ON:
+        return Verdict(category, max(confidence, _ACTED_ON))
+    if category not in SILENT:
+        return Verdict(category, confidence)
+    if not may_silence:
+        return Verdict(Category.UNKNOWN, message[Category.UNKNOWN])
+    if share(message, SILENT) >= _SURE_ENOUGH_TO_SILENCE and asking < _FORBIDS_SILENCE:
+        return Verdict(category, max(confidence, _ACTED_ON))
+    return Verdict(category, min(confidence, _ACTED_ON - 0.01))
+
+
+def _likeliest(chances: Chances) -> str:
+    kind = max(_KINDS, key=lambda kind: share(chances, kind))
+    return max(kind, key=chances.__getitem__)
