@@ -7,7 +7,8 @@ from email.utils import parseaddr
 
 from domain.values import Value
 
-_PHONE = re.compile(r"\+?[\d\s().-]{7,}")
+# Fewer digits are more likely a customer id, in which punctuation may matter. No country is ever guessed.
+_PHONE = re.compile(r"\+(?:[\s().-]*\d){7,15}|(?:[\s().-]*\d){10,15}")
 
 
 class Purchase(Value):

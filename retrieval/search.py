@@ -40,10 +40,11 @@ class Search:
         short = [found[index] for index in np.argsort(-first_stage, kind="stable")[:_RERANKED]]
         logits = self.reranker.score(query, [one.chunk for one in short])
         votes = _standard([one.cosine for one in short]) + _standard([one.bm25 for one in short])
+        votes += _standard(logits)
         passages: dict[Passage, Passage] = {}
-        for index in np.argsort(-(votes + _standard(logits)), kind="stable"):
+        for index in np.argsort(-votes, kind="stable"):
             section = short[index].passage
-            passages.setdefault(section, section.model_copy(update={"score": float(logits[index])}))
+            passages.setdefault(section, section.model_copy(update={"score": float(votes[index])}))
         return list(passages.values())[:_PASSAGES]
 
 

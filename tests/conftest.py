@@ -1,10 +1,20 @@
 """Fixtures that every folder of tests shares."""
 
+import asyncio
+from uuid import uuid4
+
 import pytest
 from hypothesis import HealthCheck, settings
 
+from deskhand.desk import open_desk
 from integrations.environment import cache
 from retrieval.encoders import Encoder, Reranker
+from tests.rig.faults import Faults
+from tests.rig.home import Home
+from tests.rig.standin import serving
+from tests.rig.tenant import SECRET, Tenant, write_folder
+from workers.dependencies import Models
+from workers.fleet import working
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("seeded")
@@ -18,3 +28,68 @@ def encoder():
 @pytest.fixture(scope="session")
 def reranker():
     return Reranker(cache())
+
+
+@pytest.fixture(scope="session")
+async def home(tmp_path_factory):
+    """Real Temporal, Postgres and web server. Its one worker runs in this process, where tests can trip it."""
+    home = Home(tmp_path_factory.mktemp("home"), {"APP_SECRET": SECRET})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DESKHAND_HOME", str(home.path))
+        patch.setenv("APP_SECRET", SECRET)
+        try:
+            await home.run("up", "--workers", 0)
+            yield home
+        finally:
+            await home.run("down")
+
+
+@pytest.fixture(scope="session")
+async def servers(home):
+    return await home.servers()
+
+
+@pytest.fixture(scope="session")
+def all_faults():
+    return Faults()
+
+
+@pytest.fixture
+def faults(all_faults):
+    yield all_faults
+    all_faults.clear()
+
+
+@pytest.fixture(scope="session")
+async def desk(servers, all_faults):
+    stop = asyncio.Event()
+
+    async def work(desk):
+        async with working(desk.temporal, desk.database, Models.load(), [all_faults]):
+            await stop.wait()
+
+    async with open_desk(servers) as desk:
+        worker = asyncio.create_task(work(desk))
+        yield desk
+        stop.set()
+        await worker
+
+
+@pytest.fixture
+def new_tenant(desk, encoder, tmp_path):
+    async def make(**settings):
+        return await Tenant(desk, encoder, write_folder(tmp_path / uuid4().hex, **settings)).apply()
+
+    return make
+
+
+@pytest.fixture
+async def tenant(new_tenant):
+    return await new_tenant()
+
+
+@pytest.fixture
+def app():
+    """The tenant's own application, which receives replies on the webhook channel."""
+    with serving() as standin:
+        yield standin

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
 
 import httpx2
@@ -19,7 +19,8 @@ from workflows.sweep import SweepWorkflow
 
 # Activities at once. Few for shadow work, which shares the processors with waiting customers.
 _SLOTS = {LIVE_QUEUE: 24, SHADOW_QUEUE: 4}
-_SANDBOX = SandboxRestrictions.default.with_passthrough_modules("activities", "domain")
+_GRACE_SECONDS = 12
+RUNNER = SandboxedWorkflowRunner(SandboxRestrictions.default.with_passthrough_modules("activities", "domain"))
 
 
 @asynccontextmanager
@@ -35,19 +36,24 @@ async def working(
                 workflows=[Conversation, SweepWorkflow],
                 activities=activities(client, database, http, models),
                 interceptors=[Supervision(database), *interceptors],
-                workflow_runner=SandboxedWorkflowRunner(restrictions=_SANDBOX),
+                workflow_runner=RUNNER,
                 max_concurrent_activities=slots,
                 # A dead worker's conversations move to another after this long.
                 sticky_queue_schedule_to_start_timeout=timedelta(seconds=2),
                 max_heartbeat_throttle_interval=timedelta(seconds=1),
-                graceful_shutdown_timeout=timedelta(seconds=12),
+                graceful_shutdown_timeout=timedelta(seconds=_GRACE_SECONDS),
             )
             for queue, slots in _SLOTS.items()
         ]
-        async with asyncio.TaskGroup() as running:
-            for worker in workers:
-                running.create_task(worker.run())
+        async with asyncio.TaskGroup() as group:
+            running = [group.create_task(worker.run()) for worker in workers]
             try:
                 yield
             finally:
-                await asyncio.gather(*(worker.shutdown() for worker in workers))
+                # The SDK can wait for ever on a local activity that was scheduled as it began to shut down.
+                # Leaving is safe, since another worker takes the workflow task once it times out.
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_GRACE_SECONDS + 2):
+                        await asyncio.gather(*(worker.shutdown() for worker in workers))
+                for task in running:
+                    task.cancel()

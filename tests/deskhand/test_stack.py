@@ -1,0 +1,146 @@
+"""The embedded stack's life, with workers in processes of their own."""
+
+import asyncio
+import os
+import signal
+import threading
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import httpx2
+import psycopg
+import pytest
+
+from tests.rig.home import Home, eventually
+from tests.rig.standin import Response
+from tests.rig.tenant import ANSWER, QUESTION, SECRET, read_settings, webhook, write_folder
+
+
+@pytest.fixture(scope="module")
+async def own_home(tmp_path_factory):
+    home = Home(tmp_path_factory.mktemp("own"), {"APP_SECRET": SECRET})
+    try:
+        home.first_starts = await asyncio.gather(home.attempt("up"), home.attempt("demo"), home.attempt("up"))
+        yield home
+    finally:
+        await home.run("down")
+
+
+async def test_commands_that_start_it_at_once_share_one_stack(own_home):
+    assert [ran.code for ran in own_home.first_starts] == [0, 0, 0], own_home.first_starts
+    assert sum(ran.err.count("Starting postgres") for ran in own_home.first_starts) == 1
+
+
+async def test_the_demo_shows_every_kind_of_outcome_and_where_the_ui_is(own_home):
+    printed, status = own_home.first_starts[1].out, await own_home.status()
+    for words in "[replied]", "[escalated to urgent]", "[silenced]", status["temporal_ui"]:
+        assert words in printed
+    assert "<html" in httpx2.get(status["temporal_ui"], trust_env=False).text
+
+
+@pytest.mark.skipif(not Path("/proc/net/tcp").exists(), reason="reads the sockets from /proc")
+async def test_every_server_listens_on_loopback_only(own_home):
+    pids = (await own_home.status())["pids"]
+    sockets = {
+        str(link.readlink())
+        for name in ("temporal", "postgres", "web")
+        for link in Path(f"/proc/{pids[name]}/fd").iterdir()
+        if link.exists()
+    }
+    rows = [line.split() for table in Path("/proc/net").glob("tcp*") for line in table.read_text().splitlines()[1:]]
+    listening = [row[1].partition(":")[0] for row in rows if row[3] == "0A" and f"socket:[{row[9]}]" in sockets]
+    assert len(listening) >= 4
+    assert set(listening) == {"0100007F"}
+
+
+async def test_postgres_wants_its_password(own_home):
+    url = (await own_home.status())["database_url"]
+    with pytest.raises(psycopg.OperationalError, match="password"):
+        psycopg.connect(url.replace(urlsplit(url).password, "guess"))
+
+
+async def test_a_worker_killed_in_mid_turn_is_replaced_and_the_reply_goes_out_once(own_home, app, tmp_path):
+    folder = write_folder(tmp_path / "shop", channels=webhook(app), timing={"step_attempts": 6})
+    tenant = read_settings(folder)["id"]
+    await own_home.run("apply", folder)
+    key, status = (await own_home.run("key", "create", tenant)).out.strip(), await own_home.status()
+    (victim,) = status["pids"]["workers"]
+    async with (
+        httpx2.AsyncClient(base_url=status["api_url"], timeout=90, trust_env=False) as http,
+        await psycopg.AsyncConnection.connect(status["database_url"]) as database,
+    ):
+
+        def post(wait):
+            message = {"id": "m1", "body": QUESTION, "channel": "app"}
+            headers = {"Authorization": f"Bearer {key}"}
+            return http.post(f"/v1/tenants/{tenant}/messages", params={"wait": wait}, json=message, headers=headers)
+
+        async def searching():
+            waiting = "SELECT FROM pg_locks WHERE NOT granted AND relation = 'chunks'::regclass"
+            return (await database.execute(waiting)).rowcount
+
+        await database.execute("LOCK chunks")  # Stops the turn in its search.
+        await post(False)
+        await eventually(searching)
+        os.kill(victim, signal.SIGKILL)
+        await database.rollback()
+        await own_home.run("up")
+        assert (await post(True)).json()["outcome"] == "replied"
+    assert (await own_home.status())["pids"]["workers"] not in ([], [victim])
+    assert [ANSWER in request.json["body"] for request in app.requests] == [True]
+
+
+async def test_a_worker_killed_while_sending_is_followed_by_a_repeat_under_the_same_id(own_home, app, tmp_path):
+    folder = write_folder(tmp_path / "shop", channels=webhook(app), timing={"step_attempts": 6})
+    tenant = read_settings(folder)["id"]
+    await own_home.run("apply", folder)
+    key, status = (await own_home.run("key", "create", tenant)).out.strip(), await own_home.status()
+    killed = threading.Event()
+
+    def kill_the_first_sender(_):
+        if not killed.is_set():
+            os.kill(*status["pids"]["workers"], signal.SIGKILL)
+            killed.set()
+        return Response()
+
+    app.respond = kill_the_first_sender
+    async with httpx2.AsyncClient(headers={"Authorization": f"Bearer {key}"}, timeout=90, trust_env=False) as http:
+        url = f"{status['api_url']}/v1/tenants/{tenant}/messages?wait=true"
+        waiting = asyncio.create_task(http.post(url, json={"body": QUESTION, "channel": "app"}))
+        await eventually(killed.is_set)
+        await own_home.run("up")
+        assert (await waiting).json()["delivery"] == "sent"
+    assert len(app.requests) == 2
+    assert len({(request.headers["webhook-id"], request.body) for request in app.requests}) == 1
+
+
+async def test_the_same_commands_run_against_a_users_own_servers(own_home, tmp_path):
+    status = await own_home.status()
+    with psycopg.connect(status["database_url"], autocommit=True) as admin:
+        admin.execute("CREATE ROLE keeper LOGIN PASSWORD 'kept' IN ROLE deskhand_app")
+        admin.execute("CREATE DATABASE theirs OWNER keeper")
+    with psycopg.connect(status["database_url"], dbname="theirs", autocommit=True) as admin:
+        admin.execute("CREATE EXTENSION vector")
+    await own_home.run("up", "--workers", 0)
+    url = f"postgresql://keeper:kept@127.0.0.1:{urlsplit(status['database_url']).port}/theirs"
+    theirs = Home(tmp_path / "unused", {"DESKHAND_DATABASE_URL": url, "TEMPORAL_ADDRESS": status["temporal_address"]})
+    folder = write_folder(tmp_path / "shop")
+    assert "deskhand migrate" in (await theirs.attempt("apply", folder)).err
+    assert "Applied 0001" in (await theirs.run("migrate")).out
+    worker = await theirs.start("worker")
+    try:
+        await theirs.run("apply", folder)
+        assert ANSWER in (await theirs.run("ask", read_settings(folder)["id"], QUESTION)).out
+    finally:
+        worker.terminate()
+        await asyncio.wait_for(worker.communicate(), 60)
+    assert (worker.returncode, theirs.path.exists()) == (0, False)
+    await own_home.run("up", "--workers", 1)
+
+
+async def test_data_survives_down_and_up(own_home):
+    turn = (await own_home.run("ask", "demo", QUESTION, "--conversation", "kept", "--json")).json
+    await own_home.run("down")
+    assert (await own_home.status())["pids"] == {"temporal": None, "postgres": None, "web": None, "workers": []}
+    assert (await own_home.run("show", "demo", "kept", "--json")).json["turns"] == [turn]
+    assert ANSWER in (await own_home.run("ask", "demo", QUESTION, "--conversation", "kept")).out
