@@ -8,18 +8,18 @@ from engines.local.examples import ASIDE, shipped_examples
 from engines.local.heads import LEARNT_SIGNALS, Reading, trained_heads
 from engines.local.layers import Layers
 from engines.local.sentences import sentences
-from engines.local.verdicts import SUPPORT, Chances, Verdict
+from engines.local.verdicts import SILENT, SUPPORT, Chances, Verdict
 from retrieval.encoders import Encoder
 
 _LIKELY = 0.5
 # A message has many sentences, each a chance of a false alarm, so one alone must be surer than the whole.
 _SENTENCE_SIGNALS = 0.7
-# How much a no-reply address multiplies the odds of a machine's mail.
-_MACHINE_SENDER = 20
+# How far a clue that the heads cannot weigh, such as a no-reply address, moves a category's odds.
+_CLUE = 20
 # These bound the work for one turn. A turn with more is judged on its ends, and is never silenced.
 _MAX_SENTENCES = 60
 _MAX_CHARACTERS = 12_000
-# No sure reading multiplies out to certainty: labels themselves are wrong about this often.
+# Only a rule is certain.
 _MAX_CONFIDENCE = 0.99
 
 
@@ -50,16 +50,9 @@ class LocalClassifier:
 
         read = self._read(whole, fresh, *parts)
         found |= _learnt_signals(read[fresh], [read[part] for part in parts])
-        chances = self._chances(whole, parts, read)
-        passed_on = any(map(signals.is_passed_on, human))
-        if not passed_on and all(map(signals.from_machine, human)):
-            chances = verdicts.scaled(chances, {Category.SYSTEM: _MACHINE_SENDER})
-        elif any(map(signals.is_forwarded, human)):
-            chances = verdicts.scaled(chances, {Category.SYSTEM: 1 / _MACHINE_SENDER})
-        looks_automated = max(verdicts.SILENT, key=chances.__getitem__) == Category.SYSTEM
-        may_silence = not (cut or found.intersection(LEARNT_SIGNALS) or (passed_on and looks_automated))
-
-        verdict = verdicts.weigh(chances, [read[part].labels for part in parts], may_silence=may_silence)
+        chances = verdicts.scaled(self._chances(whole, parts, read), _circumstances(human, fresh))
+        ruled_out = SILENT if cut or found.intersection(LEARNT_SIGNALS) else _ruled_out(human, fresh)
+        verdict = verdicts.weigh(chances, [read[part].labels for part in parts], ruled_out=ruled_out)
         if verdict.category == Category.SPAM and any(map(signals.is_pitch, human)):
             found.add(Signal.VENDOR_OUTREACH)
         return _classification(Verdict(verdict.category, min(verdict.confidence, _MAX_CONFIDENCE)), found)
@@ -97,6 +90,22 @@ def _texts(thread: Thread) -> tuple[str, str]:
         whole += [f"Re: {subject}" if stale else subject, said.text]
         fresh += [said.text] if stale else [subject, said.text]
     return signals.meant("\n".join(dict.fromkeys(whole))), signals.meant("\n".join(dict.fromkeys(fresh)))
+
+
+def _circumstances(messages: list[Said], text: str) -> Chances:
+    if all(signals.from_machine(said) and not signals.is_passed_on(said) for said in messages):
+        return {Category.SYSTEM: _CLUE}
+    if signals.asks(text) or any(map(signals.is_forwarded, messages)):
+        return {Category.SYSTEM: 1 / _CLUE}
+    return {}
+
+
+def _ruled_out(messages: list[Said], text: str) -> tuple[str, ...]:
+    forbidden = {
+        Category.SYSTEM: any(map(signals.is_passed_on, messages)),
+        Category.RESOLVED: not signals.closes(text),
+    }
+    return tuple(category for category, holds in forbidden.items() if holds)
 
 
 def _learnt_signals(message: Reading, parts: list[Reading]) -> set[Signal]:

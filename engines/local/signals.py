@@ -73,6 +73,15 @@ def is_notification(said: Said) -> bool:
     return worded and from_machine(said) and not is_passed_on(said)
 
 
+def asks(text: str) -> bool:
+    return _has("asks", text)
+
+
+def closes(text: str) -> bool:
+    """Whether the words allow that nothing more is wanted. They never prove it."""
+    return _has("closing", text) and not _has("still_open", text)
+
+
 def is_pitch(said: Said) -> bool:
     """Customers use these words too, so alone they prove nothing."""
     return _has("vendor_outreach", said.subject, said.text)

@@ -1,6 +1,6 @@
 """From the chances of a message and of its sentences to one category. Silence needs the most evidence."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from domain.triage import Category
@@ -16,9 +16,9 @@ _KINDS = (SUPPORT, SILENT, (Category.FAN_MAIL,), (Category.UNKNOWN,))
 # Routing's default threshold: below it, a person gets the message.
 _ACTED_ON = 0.5
 _SURE_ENOUGH_TO_SILENCE = 0.8
-# One sentence that is this surely a request overrules the rest of its message. Pitches and notices are full
-# of sentences that look like requests when they stand alone, so it takes more to overrule those.
+# One sentence that is this surely a request overrules the rest of its message.
 _OVERRULES: Chances = {Category.RESOLVED: 0.8, Category.FAN_MAIL: 0.9, Category.UNKNOWN: 0.9}
+# Pitches and notices are full of sentences that look like requests alone, so one of those only calls a person.
 _FORBIDS_SILENCE = 0.97
 
 
@@ -45,7 +45,8 @@ def blended(views: Sequence[Chances]) -> Chances:
     return {label: sum(view[label] for view in messages) / len(views) for label in views[0]}
 
 
-def weigh(message: Chances, sentences: Sequence[Chances], *, may_silence: bool) -> Verdict:
+def weigh(message: Chances, sentences: Sequence[Chances], *, ruled_out: Collection[str]) -> Verdict:
+    """`ruled_out` names the silent categories that other evidence forbids."""
     category = _likeliest(message)
     request = max(sentences, key=lambda sentence: share(sentence, SUPPORT))
     asking = share(request, SUPPORT)
@@ -54,14 +55,16 @@ def weigh(message: Chances, sentences: Sequence[Chances], *, may_silence: bool) 
         category = max(SUPPORT, key=message.__getitem__)
 
     confidence = message[category]
-    if category in SUPPORT and share(message, SUPPORT) >= _ACTED_ON:
+    if category in SUPPORT:
+        # The knowledge search is the better judge of whether there is an answer.
         return Verdict(category, max(confidence, _ACTED_ON))
     if category not in SILENT:
         return Verdict(category, confidence)
-    if not may_silence:
-        return Verdict(Category.UNKNOWN, message[Category.UNKNOWN])
+    if category in ruled_out:
+        return Verdict(Category.UNKNOWN, scaled(message, dict.fromkeys(SILENT, 0))[Category.UNKNOWN])
     if share(message, SILENT) >= _SURE_ENOUGH_TO_SILENCE and asking < _FORBIDS_SILENCE:
         return Verdict(category, max(confidence, _ACTED_ON))
+    # Probably right, and not sure enough to act on, so a person looks.
     return Verdict(category, min(confidence, _ACTED_ON - 0.01))
 
 
