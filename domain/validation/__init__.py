@@ -13,7 +13,8 @@ from domain.validation.fabrication import fabrications
 from domain.validation.phrases import banned
 from domain.validation.sentences import Sentence, Span, sentences
 
-LONGEST_REPLY = 50_000
+# About 3,000 words. This bounds the time that any reply can take.
+LONGEST_REPLY = 20_000
 _LONGEST_QUESTION = 3_000
 # More findings of one kind tell the writer nothing new.
 _MOST_ISSUES = 10

@@ -18,10 +18,11 @@ _LEAKS, _COMMENTARY, _ACTIONS, _HEDGES, _NEWS = (
 
 
 def leaks(text: str, own: Sequence[Sentence], evidence: Evidence, question: str) -> Iterator[Span]:
-    for pattern, sources in (_MARKUP, [evidence.text]), (_ERRORS, [evidence.text, question]):
-        for match in pattern.finditer(text):
-            if not any(_occurs(match[0], source) for source in sources):
-                yield match.span()
+    for pattern, source in (_MARKUP, evidence.text), (_ERRORS, f"{evidence.text}\n{question}"):
+        matches = list(pattern.finditer(text))
+        # Quoted code is often indented anew.
+        squeezed = "".join(source.split()) if matches else ""
+        yield from (match.span() for match in matches if "".join(match[0].split()) not in squeezed)
     yield from _unsourced(_LEAKS, own, evidence)
 
 
@@ -41,11 +42,6 @@ def actions(claims: Sequence[Clause], evidence: Evidence) -> Iterator[Span]:
             if not (hedged or news or evidence.has(claim.text)):
                 yield found.span[0], claim.text.span[1]
                 break
-
-
-def _occurs(written: str, source: str) -> bool:
-    # Quoted code is often indented anew.
-    return written in source or "".join(written.split()) in "".join(source.split())
 
 
 def _unsourced(pattern: re.Pattern[str], own: Sequence[Sentence], evidence: Evidence) -> Iterator[Span]:

@@ -21,7 +21,7 @@ def _opposites() -> dict[str, frozenset[str]]:
 
 _OPPOSITES = _opposites()
 _RULES = wording("domain", "validation_words")["clauses"]
-_LIMITS, _AVOIDANCE = (frozenset(_RULES[name].split()) for name in ("limits", "avoidance"))
+_LIMITS, _AVOIDANCE, _PRONOUNS = (frozenset(_RULES[name].split()) for name in ("limits", "avoidance", "objects"))
 _UNIVERSAL, _BOUNDED, _ANY_TIME = (any_of(_RULES[name]) for name in ("universals", "bounded", "any_time"))
 _INCIDENTAL = GENERAL - listed(_RULES["degrees"].split())
 _NOTHING: frozenset[str] = frozenset()
@@ -90,6 +90,8 @@ def _denies_what_is_given(claim: Clause, source: Clause) -> bool:
     unmatched = claim.terms - source.terms
     if unmatched - _INCIDENTAL or len(unmatched) * 3 > len(claim.terms) or (unmatched and "only" in source.text.keys):
         return False
+    if not denied and not _PRONOUNS.isdisjoint(claim.text.keys[claim.negator :]):
+        return False
     if denied and (denied[0] not in source.terms or unmatched & claim.names):
         return False
     # "Not after 30 days" agrees with "within 30 days", and "does not count" with "stops counting".
@@ -110,6 +112,7 @@ def _affirms_what_is_denied(claim: Clause, source: Clause) -> bool:
         )
     else:
         enough = len(shared) * 2 > len(source.terms) or (len(shared) > 1 and len(shared) * 3 >= len(claim.terms) * 2)
+        enough &= len(shared) * 5 >= len(claim.terms) * 2
         matches = enough and (denied[0] in claim.stated or len(shared.intersection(denied)) > 1)
         # "You can pay cash" has none of the verbs of "we do not accept cash".
         particular = source.terms - GENERAL

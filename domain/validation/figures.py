@@ -1,6 +1,7 @@
 """Figures that the evidence does not give, or gives for something else."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from domain.validation.clauses import Clause
 from domain.validation.echoes import is_echo
@@ -19,11 +20,12 @@ _UNIT_TERMS = listed(
     for name in names.split()
 ) - {term("business")}
 _TIME_TERMS = listed(" ".join(_FACTS["units"]["time"]).split())
+_TIMES = listed(["times"])
 _BOUND_TERMS = listed(_FACTS["bound_words"].split())
 # Each figure is compared with all of the evidence's. Those that this leaves no room for are refused unread.
 _MOST_COMPARISONS = 200_000
-# By how much another figure's clause must fit a claim better than its own figure's: one term.
-_MARGIN = 2
+# What one shared term adds to a fit.
+_TERM = 2
 
 
 def wrong_figures(claims: Sequence[Clause], evidence: Evidence, question: Evidence) -> Iterator[Span]:
@@ -45,43 +47,49 @@ def _is_incidental(figure: Quantity) -> bool:
 
 def _is_backed(figure: Quantity, evidence: Evidence, question: Evidence) -> bool:
     sources = [other for other in evidence.figures if _agrees(figure, other, evidence)]
-    rivals = [other for other in evidence.figures if _same_kind(figure, other) and not _same_size(figure, other)]
+    rivals = [other for other in evidence.figures if _competes(figure, other)]
     subject, names = figure.clause.terms - _UNIT_TERMS - figure.nouns, figure.clause.names
-    best_source, best_rival = (
-        max((_fit(subject, names, one) for one in some), default=0) for some in (sources, rivals)
-    )
-    if sources and (
-        figure.clause.negated
-        or not any(_fit(subject, names, one) >= best_source + _margin(figure, one) for one in rivals)
-    ):
-        return True
-    if not sources and (
-        (figure.weak and best_rival < (_MARGIN if figure.readings else 2 * _MARGIN))
-        or (not rivals and _counts_a_list(figure))
-    ):
+    fit = partial(_fit, subject, names)
+    beside = [other for other in quantities(figure.clause) if _competes(figure, other)]
+    if sources:
+        own = max(map(fit, sources))
+        # A clause that gives both figures is comparing them, and its words belong to either.
+        unnamed = (rival for rival in rivals if not any(_same_size(rival, other) for other in beside))
+        if figure.clause.negated or not any(fit(rival) >= _needed(figure, rival, own) for rival in unnamed):
+            return True
+    displaces = any(fit(rival) >= 2 * _TERM for rival in rivals)
+    if not sources and not displaces and _is_loose(figure, rivals):
         return True
     asked = [other for other in question.figures if _same_size(figure, other) and _same_thing(figure, other, question)]
     if asked and is_echo(figure.clause, figure.first, figure.stop):
         return True
     # What the customer told us may be repeated, unless it stands where the evidence has another figure.
     told = any(other.clause.sentence.keys[-1] != "?" for other in asked)
-    compared = any(_same_kind(figure, other) and not _same_size(figure, other) for other in quantities(figure.clause))
-    return told and (compared or (best_rival < 2 * _MARGIN and figure.clause.text.keys[0] != "yes"))
+    return told and bool(beside or not (displaces or figure.clause.text.keys[0] == "yes"))
 
 
-def _margin(figure: Quantity, rival: Quantity) -> int:
-    """Hours are seldom mistaken for days, so that takes more proof."""
-    return _MARGIN if figure.unit == rival.unit else 2 * _MARGIN
+def _needed(figure: Quantity, rival: Quantity, own: int) -> int:
+    """The fit at which a figure was taken from the wrong row. Hours are seldom mistaken for days."""
+    return max(own + (_TERM if figure.unit == rival.unit else 2 * _TERM), _TERM + 1)
+
+
+def _is_loose(figure: Quantity, rivals: list[Quantity]) -> bool:
+    """ "In a minute", "one of them", or a small count in words of something that the evidence does not count."""
+    if figure.weak:
+        return not (figure.readings and any(figure.clause.terms & one.clause.terms - _UNIT_TERMS for one in rivals))
+    spelled = not figure.readings and figure.text.keys[0].isalpha()
+    few = figure.values in ((2,), (3,)) and figure.text.keys != ["twice"] and _TIMES.isdisjoint(figure.nouns)
+    return spelled and not (rivals or figure.bound) and (few or ":" in figure.clause.sentence.keys[:120])
+
+
+def _competes(figure: Quantity, other: Quantity) -> bool:
+    return _same_kind(figure, other) and not _same_size(figure, other)
 
 
 def _fit(subject: frozenset[str], names: frozenset[str], other: Quantity) -> int:
     """Two for a term in the figure's clause, one for a term nearby. Names count double: they tell rows apart."""
     clause = other.clause
-    return sum((2 if word in clause.terms else word in clause.context) * (1 + (word in names)) for word in subject)
-
-
-def _counts_a_list(figure: Quantity) -> bool:
-    return not figure.readings and figure.text.keys[0].isalpha() and ":" in figure.clause.sentence.keys[:120]
+    return sum((_TERM if word in clause.terms else word in clause.context) * (1 + (word in names)) for word in subject)
 
 
 def _same_size(figure: Quantity, other: Quantity) -> bool:
@@ -138,6 +146,6 @@ def _bound_is_flipped(figure: Quantity, other: Quantity) -> bool:
         said.negated == given.negated
         and not said.supposed
         and said.stated - _UNIT_TERMS - _BOUND_TERMS <= given.terms | given.context
-        and len(said.terms & given.terms - _UNIT_TERMS) * 2 >= len(given.terms - _UNIT_TERMS - GENERAL)
+        and len(said.terms & given.terms - _UNIT_TERMS) * 2 > len(given.stated - _UNIT_TERMS - _BOUND_TERMS)
         and {figure.bound, other.bound} == {"upper_bounds", "lower_bounds"}
     )

@@ -61,15 +61,20 @@ def invented_statements(claims: Sequence[Clause], evidence: Evidence, question: 
     """A paraphrase brings in general words. An invention brings in particular ones."""
     for claim in claims:
         telling = claim.stated - _UNREMARKABLE
-        new = telling - evidence.terms
+        # Names are checked apart.
+        new = (
+            telling
+            - evidence.terms
+            - terms([token.key for token in claim.text.tokens[1:] if claim.text.source[token.start].isupper()])
+        )
         if not new or claim.supposed or _COURTESY.search(claim.text.plain):
             continue
         unasked = new - question.terms
         if vouches(claim) or (not claim.negated and _PROMISES.search(claim.text.plain)):
-            invented = len(new) > 1 or bool(unasked and len(telling) < 4)
+            invented = len(new) > 1 or bool(unasked and len(telling) < 4 and claim.text.keys[0] != "yes")
         else:
             # Figures are checked apart, so each ties the clause to its source as a known word does.
             anchors = len(telling - unasked) + sum(key[0].isdigit() for key in claim.text.keys)
-            invented = len(unasked) > 1 + claim.negated and len(unasked) + (anchors < 3) > anchors
+            invented = len(unasked) > max(1 + claim.negated, min(2 * anchors, anchors + 2))
         if invented:
             yield claim.text.span

@@ -19,7 +19,7 @@ _WEEKDAYS: list[str] = _FACTS["weekdays"].split()
 _DAY = "|".join(day[:3] for day in _WEEKDAYS)
 _DAY_RANGE = re.compile(rf"\b({_DAY})\w{{0,7}} (?:to |through |until )?({_DAY})")
 _LABEL = re.compile(
-    r'\*\*[^*\n]{1,40}\*\*|`[^`\n]{1,80}`|<\w{1,20}>|"[^"\n]{1,40}"|“[^“”\n]{1,40}”|(?<!\w)\'[^\'\n]{1,40}\'(?!\w)'
+    r'\*\*[^*\n]{1,40}\*\*|(?<!`)`[^`\s][^`\n]{0,80}`|<\w{1,20}>|"[^"\n]{1,40}"|“[^“”\n]{1,40}”|(?<!\w)\'[^\'\n]{1,40}\'(?!\w)'
 )
 # A capital after one of these may only be the start of a sentence.
 _OPENINGS = frozenset('":(—-|#•.!?[')
@@ -90,7 +90,7 @@ def _has(evidence: Evidence, keys: list[str]) -> bool:
     if not evidence.stems.issuperset(map(stem, keys)):
         return False
     wanted = terms(keys)
-    return len(wanted) < 2 or any(wanted <= one.terms | one.context for one in evidence.related(wanted))
+    return len(wanted) not in (2, 3) or any(wanted <= one.terms | one.context for one in evidence.related(wanted))
 
 
 def _is_covered(key: str, evidence: Evidence) -> bool:

@@ -56,8 +56,9 @@ def _clock(keys: list[str]) -> Numeral | None:
     if not match:
         return None
     minutes = int(match[1]) * 60 + int(match[2] or 0)
-    if keys[1:2] in (["am"], ["pm"]):
-        return Numeral(2, (minutes % _HALF_DAY + _HALF_DAY * (keys[1] == "pm"),), "clock")
+    for length in 1, 2, 3:
+        if (later := _FACTS["halves_of_day"].get(" ".join(keys[1 : 1 + length]))) is not None:
+            return Numeral(1 + length, (minutes % _HALF_DAY + _HALF_DAY * later,), "clock")
     opens_a_range = keys[1:2] in (["-"], ["–"], ["to"], ["and"]) and keys[3:4] in (["am"], ["pm"])
     if ":" in keys[0] or opens_a_range:
         certain = minutes >= _HALF_DAY or keys[0].startswith("0")

@@ -58,6 +58,7 @@ class Quantity:
 
     @property
     def unit(self) -> str:
+        """As written, for a length of time."""
         return stem(self.clause.text.keys[self.stop - 1]) if "time" in self.kinds else ""
 
     @property
@@ -106,6 +107,8 @@ def _measure(clause: Clause, first: int, found: Numeral) -> Quantity:
         units, length, rest = _UNITS[keys[first]], 0, after
     elif rest is after:
         stop += length
+    if units and rest[length : length + 3] == ["and", "a", "half"] and isinstance(found.values[0], int | float):
+        found, stop = Numeral(found.length, (found.values[0] + 0.5,)), stop + 3
     nouns = [] if units else list(takewhile(is_content, dropwhile(_FILLERS.__contains__, rest)))[:3]
     return Quantity(
         clause,

@@ -32,6 +32,8 @@ def _is_altered(claim: Clause, source: Clause, evidence: Evidence) -> bool:
     }
     if _lengthens_a_list(claim, source, unrelated):
         return True
+    if len(strangers) > 1:
+        return False
     dropped = source.stated - claim.context
     for stranger in strangers:
         homes = evidence.related([stranger])
@@ -59,10 +61,10 @@ def _roles(clause: Clause, wanted: set[str] | frozenset[str]) -> set[tuple[str, 
 
 
 def _lengthens_a_list(claim: Clause, source: Clause, new: set[str]) -> bool:
-    keys = ["", *claim.text.keys, ""]
+    """Whether a new word is joined to an item of the source, as in "cards, cheques or cash"."""
+    keys = claim.text.keys
     joined = (
-        term(key) in new and (before in ("and", "or") or (before == "," and after in (",", "and", "or")))
-        for before, key, after in zip(keys, keys[1:], keys[2:], strict=False)
-        if is_content(key)
+        term(key) in new and joint in (",", "and", "or") and term(item) in source.terms
+        for item, joint, key in zip(keys, keys[1:], keys[2:], strict=False)
     )
-    return bool(new) and any(joined) and not {"and", "or"}.isdisjoint(source.text.keys)
+    return any(joined) and all("and" in one.text.keys or "or" in one.text.keys for one in (claim, source))

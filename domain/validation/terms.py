@@ -11,11 +11,15 @@ _WORDS = wording("domain", "validation_words")
 _VOCABULARY = wording("domain", "validation_vocabulary")
 _EMPTY = frozenset(_WORDS["empty"].split())
 _PAIRS = {tuple(pair.split()): word for word, pairs in _VOCABULARY["pairs"].items() for pair in pairs.split(", ")}
+_VOWELS = frozenset("aeiouy")
 _UNSTEMMED = frozenset(_VOCABULARY["unstemmed"].split())
 
 
 @lru_cache(maxsize=50_000)
 def stem(key: str) -> str:
+    # The stemmer leaves a word with no vowel alone, such as "pdfs".
+    if len(key) > 3 and _VOWELS.isdisjoint(key):
+        return key.removesuffix("s")
     # A stemmer has state, so threads must not share one.
     return key if key in _UNSTEMMED else str(Stemmer("english", 0).stemWord(key))
 
