@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from domain.triage import Category, Classification, Said, Signal, Thread
-from engines.local import signals, verdicts
+from engines.local import clues, signals, verdicts
 from engines.local.examples import ASIDE, shipped_examples
 from engines.local.heads import LEARNT_SIGNALS, Reading, trained_heads
 from engines.local.layers import Layers
@@ -14,8 +14,6 @@ from retrieval.encoders import Encoder
 _LIKELY = 0.5
 # A message has many sentences, each a chance of a false alarm, so one alone must be surer than the whole.
 _SENTENCE_SIGNALS = 0.7
-# How far a clue that the heads cannot weigh, such as a no-reply address, moves a category's odds.
-_CLUE = 20
 # These bound the work for one turn. A turn with more is judged on its ends, and is never silenced.
 _MAX_SENTENCES = 60
 _MAX_CHARACTERS = 12_000
@@ -50,8 +48,8 @@ class LocalClassifier:
 
         read = self._read(whole, fresh, *parts)
         found |= _learnt_signals(read[fresh], [read[part] for part in parts])
-        chances = verdicts.scaled(self._chances(whole, parts, read), _circumstances(human, fresh))
-        ruled_out = SILENT if cut or found.intersection(LEARNT_SIGNALS) else _ruled_out(human, fresh)
+        chances = verdicts.scaled(self._chances(whole, parts, read), clues.odds(human, fresh))
+        ruled_out = SILENT if cut or found.intersection(LEARNT_SIGNALS) else clues.ruled_out(human, fresh)
         verdict = verdicts.weigh(chances, [read[part].labels for part in parts], ruled_out=ruled_out)
         if verdict.category == Category.SPAM and any(map(signals.is_pitch, human)):
             found.add(Signal.VENDOR_OUTREACH)
@@ -86,26 +84,10 @@ def _texts(thread: Thread) -> tuple[str, str]:
     whole, fresh = [], []
     for said in thread.messages:
         subject = signals.bare_subject(said)
-        stale = subject and said.text.strip() and (thread.continues or signals.is_reply(said))
+        stale = signals.has_old_subject(said, thread)
         whole += [f"Re: {subject}" if stale else subject, said.text]
         fresh += [said.text] if stale else [subject, said.text]
     return signals.meant("\n".join(dict.fromkeys(whole))), signals.meant("\n".join(dict.fromkeys(fresh)))
-
-
-def _circumstances(messages: list[Said], text: str) -> Chances:
-    if all(signals.from_machine(said) and not signals.is_passed_on(said) for said in messages):
-        return {Category.SYSTEM: _CLUE}
-    if signals.asks(text) or any(map(signals.is_forwarded, messages)):
-        return {Category.SYSTEM: 1 / _CLUE}
-    return {}
-
-
-def _ruled_out(messages: list[Said], text: str) -> tuple[str, ...]:
-    forbidden = {
-        Category.SYSTEM: any(map(signals.is_passed_on, messages)),
-        Category.RESOLVED: not signals.closes(text),
-    }
-    return tuple(category for category, holds in forbidden.items() if holds)
 
 
 def _learnt_signals(message: Reading, parts: list[Reading]) -> set[Signal]:

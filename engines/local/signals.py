@@ -45,6 +45,11 @@ def bare_subject(said: Said) -> str:
     return _pattern("reply_prefix").sub("", said.subject.strip())
 
 
+def has_old_subject(said: Said, thread: Thread) -> bool:
+    """Whether the subject was written for an earlier message."""
+    return bool(said.subject.strip() and said.text.strip()) and (thread.continues or is_reply(said))
+
+
 def from_machine(said: Said) -> bool:
     return _has("machine.sender", said.sender)
 
@@ -77,6 +82,10 @@ def asks(text: str) -> bool:
     return _has("asks", text)
 
 
+def needs_help(text: str) -> bool:
+    return _has("needs_help", text)
+
+
 def closes(text: str) -> bool:
     """Whether the words allow that nothing more is wanted. They never prove it."""
     return _has("closing", text) and not _has("still_open", text)
@@ -102,6 +111,9 @@ def pattern_signals(thread: Thread) -> set[Signal]:
         Signal.ERROR_MESSAGE: _has("error_message", text),
         Signal.REPLY: thread.continues or any(map(is_reply, thread.messages)),
         Signal.MENTIONS_INSTRUCTOR: _names(thread.instructor or "", text),
-        Signal.ANGRY: _has("threat", text),
+        Signal.ANGRY: any(
+            _has("threat", said.text, None if has_old_subject(said, thread) else said.subject)
+            for said in thread.messages
+        ),
     }
     return {signal for signal, holds in found.items() if holds}
