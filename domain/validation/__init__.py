@@ -33,7 +33,7 @@ def validate(text: str, *, question: str, evidence: Sequence[str], rules: Replie
     found = {
         IssueCode.INTERNAL_LEAK: leaks(text, own, given, asked.text),
         IssueCode.META_COMMENTARY: commentary(own, given),
-        IssueCode.BANNED_PHRASE: banned(text, rules.banned_phrases),
+        IssueCode.BANNED_PHRASE: banned(text, whole, rules.banned_phrases),
         IssueCode.UNBACKED_ACTION: actions(list(clauses(own)), given),
         IssueCode.FABRICATION: fabrications(text, own, given, asked),
     }

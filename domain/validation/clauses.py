@@ -16,6 +16,7 @@ _NUMBERS = frozenset(wording("domain", "validation_facts")["numbers"]) - set(
     wording("domain", "validation_facts")["weak_numbers"].split()
 )
 _SCALES = wording("domain", "validation_facts")["scales"]
+_CONSEQUENCES = frozenset(_RULES["consequences"])
 _IDIOMS = any_of(_RULES["idioms"])
 # Bounds the work on a sentence that never ends.
 _LONGEST = 60
@@ -104,6 +105,11 @@ def _cuts(keys: list[str]) -> Iterator[int]:
         if index > start and (
             key in _BREAKS
             or index - start >= _LONGEST
+            or (
+                index - start > 2
+                and " ".join(keys[index : index + 2]) in _CONSEQUENCES
+                and _is_condition(keys[start:index])
+            )
             or (key in _SOFT_BREAKS and _divides(keys[start:index], keys[index : index + 10]))
         ):
             yield index

@@ -90,7 +90,8 @@ def _denies_what_is_given(claim: Clause, source: Clause) -> bool:
     unmatched = claim.terms - source.terms
     if unmatched - _INCIDENTAL or len(unmatched) * 3 > len(claim.terms) or (unmatched and "only" in source.text.keys):
         return False
-    if not denied and not _PRONOUNS.isdisjoint(claim.text.keys[claim.negator :]):
+    # "Not on that plan" and "Basic does not have them" leave out what they deny.
+    if claim.text.keys[0] == "not" or (not denied and not _PRONOUNS.isdisjoint(claim.text.keys[claim.negator :])):
         return False
     if denied and (denied[0] not in source.terms or unmatched & claim.names):
         return False
@@ -120,10 +121,12 @@ def _affirms_what_is_denied(claim: Clause, source: Clause) -> bool:
         # "Starter has no API" does not deny "Pro has an API".
         if subject - shared - GENERAL and (claim.names - source.terms) - GENERAL:
             return False
-    if not matches or _AVOIDANCE.intersection(claim.text.keys) or "- free" in claim.text.plain:
+    if not matches or _AVOIDANCE.intersection(claim.text.keys) or "free" in claim.text.keys:
         return False
     # "Not unless it is faulty" and "not after 30 days" each leave a case in which the answer is yes.
     if _LIMITS.intersection(source.text.keys):
+        if _limits(claim) == _limits(source) and claim.terms <= source.terms:
+            return True
         return not (_limits(claim) - _limits(source) or claim.terms - source.terms or _BOUNDED.search(claim.text.plain))
     return not (_limits(source) and (_limits(claim) or claim.context & source.context - source.terms))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from domain.validation.clauses import clauses
+from domain.validation.clauses import clauses, is_heading
 from domain.validation.contacts import contacts, known_contacts
 from domain.validation.contradictions import contradictions
 from domain.validation.evidence import Evidence
@@ -55,8 +55,10 @@ def _unknown_contacts(
 def _unsigned(own: Sequence[Sentence]) -> Sequence[Sentence]:
     """Without a closing "Best, Sam", which is no claim."""
     for index in range(max(len(own) - _SIGNATURE_LINES - 1, 0), len(own)):
-        signature = [sentence.words for sentence in own[index + 1 :]]
-        brief = all(len(line.split()) <= _SIGNATURE_WORDS for line in signature)
-        if _SIGN_OFF.match(own[index].plain) and brief and all(s.keys[-1].isalpha() for s in own[index + 1 :]):
+        if _SIGN_OFF.match(own[index].plain) and all(map(_is_signature, own[index + 1 :])):
             return own[:index]
     return own
+
+
+def _is_signature(line: Sentence) -> bool:
+    return is_heading(line) and len(line.keys) <= _SIGNATURE_WORDS and not any(map(str.isdigit, line.plain))

@@ -8,6 +8,7 @@ from domain.validation.clauses import Clause
 from domain.validation.echoes import vouches
 from domain.validation.evidence import Evidence
 from domain.validation.numerals import OPENERS
+from domain.validation.quantities import UNIT_TERMS
 from domain.validation.sentences import Sentence, Span, any_of
 from domain.validation.terms import GENERAL, listed, terms
 from domain.wording import wording
@@ -16,12 +17,10 @@ _FACTS = wording("domain", "validation_facts")
 _OFFERS = {name: any_of([offer["says"]]) for name, offer in _FACTS["offers"].items()}
 _GROUNDS = {name: any_of(list(offer.values())) for name, offer in _FACTS["offers"].items()}
 _ANY_OFFER = any_of([offer["says"] for offer in _FACTS["offers"].values()])
-_PROMISES, _COURTESY, _PRICE = (any_of(_FACTS[name]) for name in ("promises", "courtesy", "prices"))
-_UNREMARKABLE = (
-    GENERAL
-    | listed([*OPENERS, *_FACTS["periods"]])
-    | listed(n for sizes in _FACTS["units"].values() for ns in sizes for n in ns.split())
+_PROMISES, _COURTESY, _PRICE, _EXCEPTION = (
+    any_of(_FACTS[name]) for name in ("promises", "courtesy", "prices", "exceptions")
 )
+_UNREMARKABLE = GENERAL | UNIT_TERMS | listed([*OPENERS, *_FACTS["periods"]])
 
 
 def invented_offers(claims: Sequence[Clause], evidence: Evidence) -> Iterator[Span]:
@@ -34,8 +33,18 @@ def invented_offers(claims: Sequence[Clause], evidence: Evidence) -> Iterator[Sp
             continue
         for name, pattern in _OFFERS.items():
             found = _offer(claim, pattern)
-            if found and (not is_offered(name) or (name == "free" and _has_a_price(claim, evidence))):
+            if not found or _keeps_an_exception(claim, name, evidence):
+                continue
+            if not is_offered(name) or (name == "free" and _has_a_price(claim, evidence)):
                 yield found.span
+
+
+def _keeps_an_exception(claim: Clause, name: str, evidence: Evidence) -> bool:
+    """ "Refunds only if it is cancelled" follows from "no refunds unless it is cancelled"."""
+    return bool(_EXCEPTION.search(claim.sentence.plain[:600])) and any(
+        _GROUNDS[name].search(source.text.plain) and _EXCEPTION.search(source.sentence.plain[:600])
+        for source in evidence.related(claim.terms)
+    )
 
 
 def _offer(clause: Clause, pattern: re.Pattern[str]) -> Sentence | None:
@@ -62,11 +71,8 @@ def invented_statements(claims: Sequence[Clause], evidence: Evidence, question: 
     for claim in claims:
         telling = claim.stated - _UNREMARKABLE
         # Names are checked apart.
-        new = (
-            telling
-            - evidence.terms
-            - terms([token.key for token in claim.text.tokens[1:] if claim.text.source[token.start].isupper()])
-        )
+        names = terms([token.key for token in claim.text.tokens[1:] if claim.text.source[token.start].isupper()])
+        new = telling - evidence.terms - names
         if not new or claim.supposed or _COURTESY.search(claim.text.plain):
             continue
         unasked = new - question.terms
@@ -75,6 +81,8 @@ def invented_statements(claims: Sequence[Clause], evidence: Evidence, question: 
         else:
             # Figures are checked apart, so each ties the clause to its source as a known word does.
             anchors = len(telling - unasked) + sum(key[0].isdigit() for key in claim.text.keys)
-            invented = len(unasked) > max(1 + claim.negated, min(2 * anchors, anchors + 2))
+            # A denial, or a reason tacked on to a claim, has more room for words of its own.
+            room = 2 if claim.negated or claim.text.span != claim.sentence.span else 1
+            invented = len(unasked) > max(room, min(2 * anchors, anchors + 2))
         if invented:
             yield claim.text.span

@@ -18,9 +18,7 @@ _COMMON = frozenset(_FACTS["common_names"].split())
 _WEEKDAYS: list[str] = _FACTS["weekdays"].split()
 _DAY = "|".join(day[:3] for day in _WEEKDAYS)
 _DAY_RANGE = re.compile(rf"\b({_DAY})\w{{0,7}} (?:to |through |until )?({_DAY})")
-_LABEL = re.compile(
-    r'\*\*[^*\n]{1,40}\*\*|(?<!`)`[^`\s][^`\n]{0,80}`|<\w{1,20}>|"[^"\n]{1,40}"|“[^“”\n]{1,40}”|(?<!\w)\'[^\'\n]{1,40}\'(?!\w)'
-)
+_LABEL = re.compile("|".join(_FACTS["labels"]))
 # A capital after one of these may only be the start of a sentence.
 _OPENINGS = frozenset('":(—-|#•.!?[')
 
@@ -37,6 +35,10 @@ def unknown_names(text: str, claims: Sequence[Clause], evidence: Evidence, quest
             name = claim.text.part(first, stop)
             keys = [key for key in name.keys if is_content(key) and key not in _COMMON]
             keys = [key for key in keys if not _is_covered(key, evidence)]
+            # A menu is named to the letter.
+            if first > 1 and claim.text.keys[first - 1] == ">" and not evidence.keys.issuperset(keys):
+                yield name.span
+                continue
             # That a day is ruled out follows from the list of open days.
             if claim.negated:
                 keys = [key for key in keys if key.removesuffix("s") not in _WEEKDAYS]
@@ -57,7 +59,7 @@ def _is_abbreviated(name: Sentence, evidence: Evidence) -> bool:
 def _was_told(keys: list[str], claim: Clause, question: Evidence) -> bool:
     """What the customer stated may be repeated. What they only asked about may not be confirmed."""
     stated = (clause for clause in question.related(map(term, keys)) if not clause.supposed)
-    return any(stated) and not vouches(claim)
+    return any(stated) and not (vouches(claim) or "can" in claim.text.keys)
 
 
 def _names(claim: Clause, labelled: set[int]) -> Iterator[Span]:

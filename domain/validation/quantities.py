@@ -8,7 +8,7 @@ from itertools import dropwhile, takewhile
 from domain.validation.clauses import Clause
 from domain.validation.numerals import ARTICLES, OPENERS, Numeral, numeral
 from domain.validation.sentences import Sentence, any_of
-from domain.validation.terms import is_content, stem, term, terms
+from domain.validation.terms import is_content, listed, stem, term, terms
 from domain.wording import wording
 
 _FACTS = wording("domain", "validation_facts")
@@ -32,6 +32,7 @@ def _units() -> dict[str, list[tuple[str, float]]]:
 
 
 _UNITS = _units()
+UNIT_TERMS = listed(" ".join(names for sizes in _FACTS["units"].values() for names in sizes).split())
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,8 @@ class Quantity:
     @property
     def unit(self) -> str:
         """As written, for a length of time."""
-        return stem(self.clause.text.keys[self.stop - 1]) if "time" in self.kinds else ""
+        written = self.text.keys
+        return stem(written[-1]) + "".join(_WORKING.intersection(written)) if "time" in self.kinds else ""
 
     @property
     def periodic(self) -> bool:
@@ -85,7 +87,9 @@ def quantities(clause: Clause) -> Iterator[Quantity]:
 
 
 def _is_a_span(quantity: Quantity) -> bool:
-    """ "Within a week" gives a length of time. "$9 a month" and "a $5 fee" do not."""
+    """ "Within a week" gives a length of time. "$9 a month", "a $5 fee" and "a second key" do not."""
+    if quantity.text.keys[1:] == ["second"]:
+        return False
     before = quantity.clause.text.keys[max(quantity.first - 2, 0) : quantity.first]
     is_rate = any(key[0].isdigit() or key in OPENERS for key in before) and before[-1] not in _DURATIONS
     return "time" in quantity.kinds and not is_rate

@@ -87,9 +87,8 @@ def _scan(text: str) -> Iterator[Token]:
             yield Token(key, *match.span())
 
 
-def unbroken(text: str) -> Sentence:
-    """All of a text as one run of tokens."""
-    return Sentence(text, [token for token in _scan(text) if token.key != "\n"])
+def joined(text: str, parts: Sequence[Sentence]) -> Sentence:
+    return Sentence(text, [token for part in parts for token in part.tokens])
 
 
 def sentences(text: str) -> list[Sentence]:

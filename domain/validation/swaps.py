@@ -9,7 +9,10 @@ from domain.validation.sentences import Span
 from domain.validation.terms import GENERAL, is_content, term
 from domain.wording import wording
 
-_PLACING = frozenset(wording("domain", "validation_words")["clauses"]["placing"].split())
+_RULES = wording("domain", "validation_words")["clauses"]
+_PLACING = frozenset(_RULES["placing"].split())
+# A word before one of these is a verb, and no item of a list.
+_OBJECTS = frozenset(f"{_RULES['objects']} {_RULES['determiners']}".split())
 
 
 def swaps(claims: Sequence[Clause], evidence: Evidence) -> Iterator[Span]:
@@ -30,7 +33,7 @@ def _is_altered(claim: Clause, source: Clause, evidence: Evidence) -> bool:
     unrelated = {
         word for word in strangers - GENERAL if not any(shared & one.context for one in evidence.related([word]))
     }
-    if _lengthens_a_list(claim, source, unrelated):
+    if len(strangers) <= 2 and _lengthens_a_list(claim, source, unrelated):
         return True
     if len(strangers) > 1:
         return False
@@ -62,9 +65,9 @@ def _roles(clause: Clause, wanted: set[str] | frozenset[str]) -> set[tuple[str, 
 
 def _lengthens_a_list(claim: Clause, source: Clause, new: set[str]) -> bool:
     """Whether a new word is joined to an item of the source, as in "cards, cheques or cash"."""
-    keys = claim.text.keys
+    keys = [*claim.text.keys, "."]
     joined = (
-        term(key) in new and joint in (",", "and", "or") and term(item) in source.terms
-        for item, joint, key in zip(keys, keys[1:], keys[2:], strict=False)
+        term(key) in new and joint in (",", "and", "or") and term(item) in source.terms and after not in _OBJECTS
+        for item, joint, key, after in zip(keys, keys[1:], keys[2:], keys[3:], strict=False)
     )
     return any(joined) and all("and" in one.text.keys or "or" in one.text.keys for one in (claim, source))
