@@ -10,7 +10,8 @@ from tqdm import tqdm
 from domain.accounts import Account
 from domain.errors import BadInput, Unavailable
 from domain.knowledge import Document
-from domain.settings import FolderSource, Settings, parse_settings
+from domain.settings import Settings, parse_settings
+from domain.sources.folder import FolderSource
 from integrations.channels.webhook import signer
 from integrations.files.accounts import read_accounts
 from integrations.sources.folder import Skipped, read_folder

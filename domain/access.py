@@ -18,6 +18,10 @@ class Visibility(StrEnum):
     AGENT_INTERNAL = "agent_internal"
 
 
+def stricter(*visibilities: Visibility) -> Visibility:
+    return max(visibilities, key=list(Visibility).index)
+
+
 class Access(Value):
     """A document's audience. A reader needs one of its plans and one of its roles, where it names any."""
 

@@ -1,22 +1,20 @@
 """A tenant's settings, as written in `tenant.toml`."""
 
-from difflib import get_close_matches
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, Field, HttpUrl, StringConstraints, ValidationError, model_validator
+from pydantic import AfterValidator, Field, HttpUrl, ValidationError, model_validator
 
-from domain.access import Grant, Visibility
+from domain.access import Grant
 from domain.errors import BadInput, complaints
+from domain.search import SearchSettings
+from domain.sources import AnySource
+from domain.tables import Name, Phrase, Probability, Table, Variable
 from domain.triage import Category
 from domain.values import Value
 from domain.wording import wording
 
-# Names appear in URLs, workflow ids and Temporal queries, so they need no escaping anywhere.
-Name = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]{0,62}$")]
-Probability = Annotated[float, Field(ge=0, le=1)]
-Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 _DAY = 86_400
 
 # Callers on these read the reply from the turn record, so nothing is sent anywhere.
@@ -45,24 +43,6 @@ def _known_zone(name: str) -> str:
     return name
 
 
-class Table(Value):
-    """A TOML table that refuses keys which it does not know."""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _refuse_unknown_keys(cls, table: Any) -> Any:
-        unknown = [key for key in table if key not in cls.model_fields] if isinstance(table, dict) else []
-        if unknown:
-            raise ValueError(" ".join(map(cls._suggest, unknown)))
-        return table
-
-    @classmethod
-    def _suggest(cls, key: str) -> str:
-        if nearest := get_close_matches(key.lower(), cls.model_fields, n=1):
-            return f"Unknown setting `{key}`. Did you mean `{nearest[0]}`?"
-        return f"Unknown setting `{key}`. The settings here are {', '.join(cls.model_fields)}."
-
-
 class Instructor(Table):
     name: Phrase
     contact: Phrase
@@ -73,23 +53,11 @@ class AccountsFile(Table):
     path: str
 
 
-class FolderSource(Table):
-    name: Name
-    kind: Literal["folder"]
-    path: str
-    visibility: Visibility
-    plans: tuple[Grant, ...] = ()
-    roles: tuple[Grant, ...] = ()
-    locale: str | None = None
-    version: str | None = None
-    url: str | None = None
-
-
 class WebhookChannel(Table):
     name: Name
     kind: Literal["webhook"]
     url: HttpUrl
-    secret_env: Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+    secret_env: Variable
 
 
 class Routing(Table):
@@ -129,9 +97,14 @@ class Settings(Table):
     timezone: Annotated[str, AfterValidator(_known_zone)] = "UTC"
     mode: Mode = Mode.SHADOW
     instructor: Instructor | None = None
+    locale: str | None = None
+    """For readers whose own is not known."""
     upgrade_url: HttpUrl | None = None
+    plans: tuple[Grant, ...] = ()
+    """Lowest first."""
     accounts: AccountsFile | None = None
-    sources: tuple[FolderSource, ...] = ()
+    sources: tuple[AnySource, ...] = ()
+    search: SearchSettings = Field(default_factory=SearchSettings)
     channels: tuple[WebhookChannel, ...] = ()
     routing: Routing = Field(default_factory=Routing)
     replies: Replies = Field(default_factory=Replies)
@@ -144,6 +117,9 @@ class Settings(Table):
             if taken := [name for name in names if names.count(name) > 1]:
                 raise ValueError(f"The {kind} name `{taken[0]}` is already taken. Choose another.")
         return self
+
+    def source(self, name: str) -> AnySource | None:
+        return next((source for source in self.sources if source.name == name), None)
 
     def channel(self, name: str | None) -> WebhookChannel | None:
         return next((channel for channel in self.channels if channel.name == name), None)

@@ -3,9 +3,7 @@
 import asyncio
 import json
 from collections.abc import Mapping
-from contextlib import suppress
 from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 
 import httpx2
@@ -15,6 +13,7 @@ from domain.errors import Refused, Unavailable, Unconfirmed
 from domain.settings import WebhookChannel
 from domain.turns import Turn
 from integrations.environment import secret
+from integrations.service import retry_after
 
 REPLY_ID_PREFIX = "deskhand_reply_"
 _TIMEOUT_SECONDS = 10  # Below the activity's.
@@ -60,15 +59,7 @@ async def post_reply(client: httpx2.AsyncClient, channel: WebhookChannel, turn: 
         return
     detail = f"Channel `{channel.name}` answered {status}."
     if status in _TRY_LATER:
-        raise Refused(detail, retry_after=_seconds(response.headers.get("retry-after", "")))
+        raise Refused(detail, retry_after=retry_after(response.headers))
     if response.is_server_error:  # The receiver may have acted before it, or a gateway, failed.
         raise Unconfirmed(detail)
     raise Refused(detail, permanent=True)
-
-
-def _seconds(retry_after: str) -> float | None:
-    if retry_after.isdecimal():
-        return float(retry_after)
-    with suppress(ValueError, TypeError):
-        return max(0, (parsedate_to_datetime(retry_after) - datetime.now(UTC)).total_seconds())
-    return None

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import NoReturn
@@ -14,7 +13,8 @@ from markdown_it import MarkdownIt
 from domain.access import Access
 from domain.errors import BadInput, TooLarge
 from domain.knowledge import Document
-from domain.settings import FolderSource
+from domain.listings import Skipped
+from domain.sources.folder import FolderSource
 from domain.text import storable
 from integrations.sources import front_matter
 
@@ -28,12 +28,6 @@ _TITLE_WITHIN = 5_000
 _HEADING_ID = re.compile(r"\{[#.][^{}]*\}$")
 _BLOCKS = MarkdownIt().disable("inline")
 _INLINE = MarkdownIt()
-
-
-@dataclass(frozen=True)
-class Skipped:
-    document: str
-    why: str
 
 
 def read_folder(source: FolderSource, base: Path) -> Iterator[Document | Skipped]:

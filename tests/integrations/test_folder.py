@@ -3,7 +3,7 @@ import pytest
 from domain.access import Access
 from domain.errors import BadInput
 from domain.knowledge import Document
-from domain.settings import FolderSource
+from domain.sources.folder import FolderSource
 from integrations.sources.folder import MAX_BYTES, MAX_MARKS, Skipped, read_folder
 
 SEATS = "---\nvisibility: customer_internal\nplans: [Team]\nroles: admin, owner\n---\n# Seats\n\nRelease a seat.\n"

@@ -1,0 +1,13 @@
+"""Intercom as a source of knowledge."""
+
+from typing import Literal
+
+from domain.access import Visibility
+from domain.sources.base import RemoteSource
+from domain.tables import Variable
+
+
+class IntercomSource(RemoteSource):
+    kind: Literal["intercom"]
+    token_env: Variable
+    visibility: Visibility = Visibility.AGENT_INTERNAL

@@ -1,0 +1,33 @@
+"""What every table of `tenant.toml` is made of."""
+
+from difflib import get_close_matches
+from typing import Annotated, Any
+
+from pydantic import Field, StringConstraints, model_validator
+
+from domain.values import Value
+
+# Names appear in URLs, workflow ids and Temporal queries, so they need no escaping anywhere.
+Name = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]{0,62}$")]
+Probability = Annotated[float, Field(ge=0, le=1)]
+Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Variable = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+"""The name of a secret, never its value."""
+
+
+class Table(Value):
+    """A TOML table that refuses keys which it does not know."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, table: Any) -> Any:
+        unknown = [key for key in table if key not in cls.model_fields] if isinstance(table, dict) else []
+        if unknown:
+            raise ValueError(" ".join(map(cls._suggest, unknown)))
+        return table
+
+    @classmethod
+    def _suggest(cls, key: str) -> str:
+        if nearest := get_close_matches(key.lower(), cls.model_fields, n=1):
+            return f"Unknown setting `{key}`. Did you mean `{nearest[0]}`?"
+        return f"Unknown setting `{key}`. The settings here are {', '.join(cls.model_fields)}."
