@@ -22,7 +22,9 @@ def _opposites() -> dict[str, frozenset[str]]:
 _OPPOSITES = _opposites()
 _RULES = wording("domain", "validation_words")["clauses"]
 _LIMITS, _AVOIDANCE, _PRONOUNS = (frozenset(_RULES[name].split()) for name in ("limits", "avoidance", "objects"))
-_UNIVERSAL, _BOUNDED, _ANY_TIME = (any_of(_RULES[name]) for name in ("universals", "bounded", "any_time"))
+_UNIVERSAL, _BOUNDED, _ANY_TIME, _FRAGMENT = (
+    any_of(_RULES[name]) for name in ("universals", "bounded", "any_time", "fragments")
+)
 _INCIDENTAL = GENERAL - listed(_RULES["degrees"].split())
 _NOTHING: frozenset[str] = frozenset()
 
@@ -91,7 +93,7 @@ def _denies_what_is_given(claim: Clause, source: Clause) -> bool:
     if unmatched - _INCIDENTAL or len(unmatched) * 3 > len(claim.terms) or (unmatched and "only" in source.text.keys):
         return False
     # "Not on that plan" and "Basic does not have them" leave out what they deny.
-    if claim.text.keys[0] == "not" or (not denied and not _PRONOUNS.isdisjoint(claim.text.keys[claim.negator :])):
+    if _FRAGMENT.match(claim.text.plain) or (not denied and not _PRONOUNS.isdisjoint(claim.text.keys[claim.negator :])):
         return False
     if denied and (denied[0] not in source.terms or unmatched & claim.names):
         return False

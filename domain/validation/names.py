@@ -9,7 +9,7 @@ from domain.validation.echoes import is_echo, vouches
 from domain.validation.evidence import Evidence
 from domain.validation.numerals import MONTHS
 from domain.validation.quantities import quantities
-from domain.validation.sentences import Sentence, Span, Token
+from domain.validation.sentences import Sentence, Span, Token, any_of
 from domain.validation.terms import is_content, stem, term, terms
 from domain.wording import wording
 
@@ -18,6 +18,7 @@ _COMMON = frozenset(_FACTS["common_names"].split())
 _WEEKDAYS: list[str] = _FACTS["weekdays"].split()
 _DAY = "|".join(day[:3] for day in _WEEKDAYS)
 _DAY_RANGE = re.compile(rf"\b({_DAY})\w{{0,7}} (?:to |through |until )?({_DAY})")
+_MEANS = any_of(_FACTS["means"])
 _LABEL = re.compile("|".join(_FACTS["labels"]))
 # A capital after one of these may only be the start of a sentence.
 _OPENINGS = frozenset('":(—-|#•.!?[')
@@ -45,7 +46,7 @@ def unknown_names(text: str, claims: Sequence[Clause], evidence: Evidence, quest
             if _has(evidence, keys) or _is_abbreviated(name, evidence):
                 continue
             keys = [key for key in keys if stem(key) not in evidence.stems] or keys
-            if not (_has(question, keys) and (is_echo(claim, first, stop) or _was_told(keys, claim, question))):
+            if not (_has(question, keys) and (is_echo(claim, first, stop) or _was_told(keys, claim, first, question))):
                 yield name.span
 
 
@@ -56,10 +57,10 @@ def _is_abbreviated(name: Sentence, evidence: Evidence) -> bool:
     return len(name.plain) > 1 and name.plain.upper() == name.source[slice(*name.span)] in evidence.initials
 
 
-def _was_told(keys: list[str], claim: Clause, question: Evidence) -> bool:
+def _was_told(keys: list[str], claim: Clause, first: int, question: Evidence) -> bool:
     """What the customer stated may be repeated. What they only asked about may not be confirmed."""
     stated = (clause for clause in question.related(map(term, keys)) if not clause.supposed)
-    return any(stated) and not (vouches(claim) or "can" in claim.text.keys)
+    return any(stated) and not (vouches(claim) or _MEANS.search(" ".join(claim.text.keys[:first])))
 
 
 def _names(claim: Clause, labelled: set[int]) -> Iterator[Span]:

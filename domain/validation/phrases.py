@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from domain.validation.sentences import Sentence, Span, any_of, joined, sentences
 
-
 # These give no token, so a phrase that has one is looked for as it is written.
 _EMPHASIS = frozenset("*_`\\")
 

@@ -150,11 +150,10 @@ def test_a_leak_is_still_found_after_a_long_hostile_text(unit):
     assert "{{name}}" in excerpts(verdict, IssueCode.INTERNAL_LEAK)
 
 
-PIECES = (
-    "Hi , . ? : | # > ( ) ** ` - / $ % 1 1. 30 5:30 2.4.1 ² ٣ ½ a an every half of one hundred"
-PIECES += " and or not no only if"
-)
-PIECES += " yes I we have can will sent free days second per month May th am Pro Source Thanks a.com it's can't ¨ ﷺ"
+PIECES = """
+Hi , . ? : | # > ( ) ** ` - / $ % 1 1. 30 5:30 2.4.1 ² ٣ ½ a an every half of one hundred and or not no only if
+yes I we have can will sent free days second per month May th am Pro Source Thanks a.com it's can't ¨ ﷺ
+"""
 TEXTS = st.text() | st.lists(st.sampled_from([*PIECES.split(), "\n", "\u200b"]), max_size=25).map(" ".join)
 
 
