@@ -14,6 +14,8 @@ from retrieval.encoders import Encoder
 _LIKELY = 0.5
 # A message has many sentences, each a chance of a false alarm, so one alone must be surer than the whole.
 _SENTENCE_SIGNALS = 0.7
+# Too few to drown a message's point.
+_FEW_SENTENCES = 3
 # These bound the work for one turn. A turn with more is judged on its ends, and is never silenced.
 _MAX_SENTENCES = 60
 _MAX_CHARACTERS = 12_000
@@ -60,14 +62,14 @@ class LocalClassifier:
         return dict(zip(distinct, self._heads.read(self._layers, distinct), strict=True))
 
     def _chances(self, whole: str, parts: list[str], read: dict[str, Reading]) -> Chances:
-        """Reads the message again without what may drown its point: pleasantries, and all but a request."""
+        """Reads a long message again without what may drown its point: pleasantries, and all but a request."""
         kept = [part for part in parts if read[part].labels[ASIDE] < _LIKELY]
         chances = verdicts.blended([read[whole].labels])
         if verdicts.share(chances, SUPPORT) >= _LIKELY:
             kept = [part for part in kept if verdicts.share(read[part].labels, SUPPORT) >= _LIKELY]
         if not kept and read[whole].labels[ASIDE] >= _LIKELY:
             return verdicts.blended([chances, {label: float(label == Category.UNKNOWN) for label in chances}])
-        if len(kept) in (0, len(parts)):
+        if len(parts) <= _FEW_SENTENCES or len(kept) in (0, len(parts)):
             return chances
         point = " ".join(kept)
         return verdicts.blended([chances, (read.get(point) or self._read(point)[point]).labels])

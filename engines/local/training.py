@@ -13,6 +13,9 @@ from engines.local.layers import Layers
 from retrieval.encoders import Floats
 
 _RIDGE = 0.1
+# A category has many examples because it is varied, and not because it is common. This takes back half of
+# the head start that they give it.
+_EVENING = 0.5
 # Keeps a dimension that never varies from being divided by zero.
 _LEAST_SPREAD = 1e-3
 
@@ -35,6 +38,7 @@ def train(layers: Layers, examples: Sequence[Example]) -> Heads:
         kernel = features.likeness(directions, directions) + (wording @ wording.T).toarray()
         weights, held_out = _ridge(kernel, truth)
         slopes, offsets = _calibration(held_out, truth, len(labels))
+    offsets[: len(labels)] -= _EVENING * np.log(truth[:, : len(labels)].sum(axis=0))
     return Heads(labels, centre, spread, rarity, directions, weights, wording.T @ weights, slopes, offsets)
 
 
