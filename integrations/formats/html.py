@@ -1,0 +1,84 @@
+"""HTML as Markdown."""
+
+import warnings
+from contextlib import suppress
+from datetime import datetime
+from urllib.parse import urljoin
+
+from bs4 import BeautifulSoup, Tag, UnicodeDammit, UnusualUsageWarning
+
+from domain.errors import BadInput, TooLarge
+from domain.text import storable
+from domain.wording import wording
+from integrations.formats.html_article import article, top_heading
+from integrations.formats.html_markdown import Converter, words
+from integrations.formats.html_shapes import drop_unseen, reshape
+from integrations.formats.page import Page
+
+__all__ = ["Page", "read_page", "to_markdown"]
+
+MAX_TAGS = 100_000
+MAX_DEPTH = 150
+_META = wording("integrations.formats", "html")["meta"]
+
+
+def to_markdown(fragment: str, base_url: str | None = None) -> str:
+    """For a body that is all content. Raises `BadInput` past the limits."""
+    tree = _parse(fragment)
+    drop_unseen(tree)
+    return _markdown(tree, base_url)
+
+
+def read_page(content: bytes, url: str | None = None, encoding: str | None = None) -> Page:
+    """The article on a whole page. Raises `BadInput` past the limits."""
+    text = UnicodeDammit(content, user_encodings=["utf-8", *filter(None, [encoding])], is_html=True).unicode_markup
+    if text is None or "\0" in text:
+        raise BadInput("It is not text. Save it again as HTML.")
+    tree = _parse(text)
+    meta = {
+        str(tag.get("name") or tag.get("property") or tag.get("itemprop") or "").lower(): str(tag.get("content", ""))
+        for tag in tree.find_all("meta")
+    }
+    title = meta.get("og:title") or (words(tree.title) if tree.title else "")
+    locale = str(tree.html.get("lang", "")).strip() if tree.html else ""
+    updated_at = _updated_at(tree, meta)
+    if base := tree.find("base", href=True):
+        with suppress(ValueError):
+            url = urljoin(url or "", str(base["href"]))
+    drop_unseen(tree)
+    if heading := top_heading(tree, title):
+        title = words(heading)
+    return Page(
+        title=title,
+        text=_markdown(article(tree, heading), url),
+        description=next((" ".join(meta[name].split()) for name in _META["description"] if meta.get(name)), ""),
+        locale=locale or None,
+        updated_at=updated_at,
+        settings=meta,
+    )
+
+
+def _parse(html: str) -> BeautifulSoup:
+    if html.count("<") - html.count("</") > MAX_TAGS:
+        raise TooLarge(f"It has more than {MAX_TAGS:,} tags. Split it into several pages.")
+    with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
+        tree = BeautifulSoup(storable(html).replace("\r\n", "\n").replace("\r", "\n"), "lxml")
+    level: list[Tag] = [tree]
+    for _ in range(MAX_DEPTH):
+        level = [child for tag in level for child in tag.children if isinstance(child, Tag)]
+    if level:
+        raise TooLarge(f"Its tags are nested more than {MAX_DEPTH} deep. Close those that were left open.")
+    return tree
+
+
+def _markdown(root: Tag, base_url: str | None) -> str:
+    reshape(root)
+    return str(Converter(base_url).convert_soup(root)).strip()
+
+
+def _updated_at(tree: Tag, meta: dict[str, str]) -> datetime | None:
+    marked = tree.select("time[itemprop=dateModified], .article-meta time, .lu time")
+    for written in [*(meta.get(name, "") for name in _META["updated_at"]), *(tag.get("datetime") for tag in marked)]:
+        with suppress(ValueError):
+            return datetime.fromisoformat(str(written).strip())
+    return None
