@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
 from domain.errors import Unavailable
+from retrieval.prompts import known_prompts
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
@@ -26,7 +27,7 @@ Floats = NDArray[np.float32]
 _threads = ThreadPoolExecutor(min(os.cpu_count() or 1, 8), thread_name_prefix="encoder")
 
 
-def _prepared(name: str, cache: Path) -> Path:
+def prepared(name: str, cache: Path) -> Path:
     """The folder with a model's graph and tokenizer. The first call downloads and converts the model."""
     folder = cache / "models" / f"{name.replace('/', '--')}.{_GRAPH_FORMAT}"
     folder.parent.mkdir(parents=True, exist_ok=True)
@@ -57,7 +58,7 @@ def _download_and_convert(name: str, folder: Path) -> None:
 
 class _Model:
     def __init__(self, name: str, cache: Path, max_tokens: int) -> None:
-        folder = _prepared(name, cache)
+        folder = prepared(name, cache)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self.name = name
@@ -79,10 +80,12 @@ class _Model:
 class Encoder(_Model):
     def __init__(self, cache: Path, name: str = ENCODER) -> None:
         super().__init__(name, cache, max_tokens=256)
+        self._prompts = known_prompts(name)
 
-    def embed(self, texts: Sequence[str]) -> Floats:
+    def embed(self, texts: Sequence[str], *, queries: bool = False) -> Floats:
         """A unit vector for each of one or more texts."""
-        vectors = np.stack(list(_threads.map(self._run, texts)))
+        prompt = self._prompts.query if queries else self._prompts.passage
+        vectors = np.stack(list(_threads.map(self._run, [prompt + text for text in texts])))
         unit: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
         return unit
 

@@ -26,7 +26,7 @@ class Shelf:
         """A unit vector for each of one or more queries, or passages."""
         if choice not in self._encoders:
             self._encoders[choice] = await asyncio.to_thread(Encoder, self.cache, choice)
-        return await asyncio.to_thread(self._encoders[choice].embed, texts)
+        return await asyncio.to_thread(self._encoders[choice].embed, texts, queries=queries)
 
     async def rerank(self, tenant: str, choice: RerankerChoice, query: str, passages: Sequence[str]) -> Floats:
         """A logit for each passage."""

@@ -1,0 +1,20 @@
+"""The words that an encoder was trained to see before a query, and before a passage."""
+
+import tomllib
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from importlib.resources import files
+
+
+@dataclass(frozen=True)
+class Prompts:
+    query: str = ""
+    passage: str = ""
+
+
+def known_prompts(name: str) -> Prompts:
+    """For hub models whose own files name none."""
+    for entry in tomllib.loads((files("retrieval") / "data" / "prompts.toml").read_text(encoding="utf-8"))["encoders"]:
+        if any(fnmatchcase(name.lower(), pattern) for pattern in entry["names"]):
+            return Prompts(entry["query"], entry["passage"])
+    return Prompts()
