@@ -7,10 +7,13 @@ from temporalio import activity
 
 from activities.once import once
 from domain.drafts import Brief, Draft
+from domain.knowledge import Passage
+from domain.offers import upgrade_offer
 from domain.outcomes import Step
 from domain.temporal import Round
 from domain.turns import Turn
 from engines.local.writer import LocalWriter
+from retrieval.library import Library
 from store.database import Database
 
 
@@ -18,6 +21,7 @@ from store.database import Database
 class WriteDraft:
     database: Database
     writer: LocalWriter
+    library: Library
 
     @activity.defn(name=Step.DRAFT.value)
     async def run(self, attempt: Round) -> bool:
@@ -34,4 +38,18 @@ class WriteDraft:
             history=turn.work.history,
             refusals=turn.work.refusals,
         )
-        return await asyncio.to_thread(self.writer.write, brief, turn.settings.replies)
+        draft = await asyncio.to_thread(self.writer.write, brief, turn.settings.replies)
+        return draft if draft or brief.refusals else await self._offer_upgrade(turn)
+
+    async def _offer_upgrade(self, turn: Turn) -> Draft | None:
+        settings, account = turn.settings, turn.work.account
+        if not (settings.upgrade_url and account):
+            return None
+
+        async def answers(locked: list[Passage]) -> bool:
+            trial = Brief(question=turn.question, subject=turn.subject, passages=tuple(locked))
+            return await asyncio.to_thread(self.writer.write, trial, settings.replies) is not None
+
+        if not await self.library.needs_upgrade(settings, turn.reader(account), turn.query(turn.work.history), answers):
+            return None
+        return Draft(text=upgrade_offer(settings), citations=(), engine="local", upgrade=True)

@@ -6,7 +6,6 @@ import httpx2
 from temporalio import activity
 
 from activities.escalate import hand_over
-from domain.access import Reader
 from domain.errors import Refused
 from domain.outcomes import Delivery, Outcome, Reason, Staff, Step
 from domain.sending import Moment, obstacle
@@ -16,7 +15,7 @@ from domain.turns import Reply, Turn
 from integrations.channels.webhook import post_reply
 from store import conversations, outbox, tenants, turns
 from store.database import Database, Transaction
-from store.search import may_read
+from store.readable import may_read
 
 
 @dataclass(frozen=True)
@@ -51,12 +50,14 @@ class Send:
 
 
 async def _moment(tx: Transaction, turn: Turn, reply: Reply, settings: Settings) -> Moment:
-    reader = Reader.holding(await tenants.account(tx, turn.verified_sender))
+    reader = turn.reader(await tenants.account(tx, turn.verified_sender))
+    cited = {citation.source for citation in reply.draft.citations}
     return Moment(
         mode=settings.mode,
         taken_over=await conversations.taken_over(tx, turn),
         newer_message=await conversations.has_newer_message(tx, turn),
         may_read=await may_read(tx, reader, reply.draft.citations),
+        cites_review_only=any(source.review_only for source in settings.sources if source.name in cited),
     )
 
 
@@ -82,4 +83,6 @@ async def _stop(tx: Transaction, turn: Turn, reason: Reason) -> None:
 
 async def _delivered(tx: Transaction, turn: Turn, delivery: Delivery) -> None:
     await outbox.mark(tx, turn.id, delivery)
-    await turns.settle(tx, turn.id, Outcome.REPLIED, Reason.ANSWERED)
+    await turns.settle(
+        tx, turn.id, Outcome.REPLIED, Reason.UPGRADE if turn.reply and turn.reply.draft.upgrade else Reason.ANSWERED
+    )

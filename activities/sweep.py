@@ -1,4 +1,4 @@
-"""The safety net: wakes conversations whose signal was lost, and escalates those past their deadline."""
+"""The safety net: wakes conversations whose signal was lost, escalates overdue ones, and resumes re-indexing."""
 
 from dataclasses import dataclass
 from uuid import UUID
@@ -7,9 +7,10 @@ from temporalio import activity
 from temporalio.client import Client
 
 from activities.escalate import hand_over
+from activities.reindex import start_reindex
 from activities.wake import wake
 from domain.outcomes import Reason, Staff
-from store import conversations, tenants, turns, waiting
+from store import conversations, embeddings, tenants, turns, waiting
 from store.database import Database
 
 
@@ -24,12 +25,15 @@ class Sweep:
         for tenant in await self.database.tenant_ids():
             async with self.database.tenant(tenant) as tx:
                 everyone = await waiting.for_the_agent(tx)
+                index = await embeddings.index(tx)
             for one in everyone:
                 try:
                     await self._escalate_if_overdue(tenant, one.conversation.id)
                     await wake(self.client, one.conversation)
                 except Exception as failure:  # noqa: BLE001 (one conversation must not cost the others their net)
                     failures.append(failure)
+            if index.changing:
+                await start_reindex(self.client, tenant)
         if failures:
             raise failures[0]
 

@@ -7,6 +7,7 @@ from temporalio import activity
 
 from activities.once import once
 from domain.drafts import Issue, IssueCode, Verdict
+from domain.offers import upgrade_offer
 from domain.outcomes import Step
 from domain.temporal import Round
 from domain.turns import Turn
@@ -37,9 +38,11 @@ async def _check(number: int, turn: Turn) -> Verdict:
     assert draft
     cited = [passage for passage in turn.work.passages if passage.citation in draft.citations]
     evidence = ["\n".join((one.title, *one.headings, one.text, one.url or "")) for one in cited]
+    if draft.upgrade:
+        evidence.append(upgrade_offer(turn.settings))
     if account and account.name:
         evidence.append(account.name)
     issues = validate(draft.text, question=turn.question, evidence=evidence, rules=turn.settings.replies).issues
-    if not cited or set(draft.citations) != {passage.citation for passage in cited}:
+    if not (cited or draft.upgrade) or set(draft.citations) != {passage.citation for passage in cited}:
         issues += (Issue(code=IssueCode.MISSING_CITATION),)
     return Verdict(issues=issues)

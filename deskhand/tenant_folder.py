@@ -1,24 +1,31 @@
 """Checking a tenant's folder, and storing it as the tenant's next version."""
 
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from tqdm import tqdm
 
+from activities.reindex import start_reindex
+from deskhand import syncs
+from deskhand.desk import Desk
 from domain.accounts import Account
 from domain.errors import BadInput, Unavailable
-from domain.knowledge import Document
+from domain.listings import Entry, Known, Report
 from domain.settings import Settings, parse_settings
+from domain.sources.base import RemoteSource, Source
+from domain.sources.exports import ConversationsSource, MacrosSource
 from domain.sources.folder import FolderSource
 from integrations.channels.webhook import signer
 from integrations.files.accounts import read_accounts
-from integrations.sources.folder import Skipped, read_folder
-from retrieval.encoders import Encoder
-from retrieval.index import Indexed, index_source, public_links
-from store import knowledge, tenants
-from store.database import Database
+from integrations.sources.folder import folder_links, read_folder
+from retrieval.index import Indexing, recipe
+from retrieval.shelf import Shelf
+from store import embeddings, sources, tenants
+from store.database import Transaction
 
 
 @dataclass(frozen=True)
@@ -26,48 +33,83 @@ class TenantFolder:
     path: Path
     settings: Settings
     accounts: list[Account]
-    sizes: dict[str, int]
-    """The number of readable documents in each source."""
 
-    def documents(self, source: FolderSource) -> Iterator[Document]:
-        return (found for found in read_folder(source, self.path) if isinstance(found, Document))
+    @property
+    def files(self) -> list[Source]:
+        """The sources that are read from here, and not by the workers."""
+        return [source for source in self.settings.sources if not isinstance(source, RemoteSource)]
+
+    def entries(self, source: Source, known: Known) -> Iterator[Entry]:
+        if isinstance(source, FolderSource):
+            return read_folder(source, self.path, known)
+        from integrations.sources.exports import read_conversations, read_macros
+
+        if isinstance(source, MacrosSource):
+            return read_macros(source, self.path)
+        assert isinstance(source, ConversationsSource)
+        return read_conversations(source, self.path)
+
+
+@dataclass(frozen=True)
+class Applied:
+    version: int
+    reports: dict[str, Report]
+    reindexing: bool
 
 
 def check(path: Path, warn: Callable[[str], None]) -> TenantFolder:
-    """Raises `BadInput` for what would stop an apply, and warns of what an apply would leave out."""
+    """Raises `BadInput` for what would stop an apply before it began, and warns of what would not work."""
     settings = _settings(path / "tenant.toml")
     accounts, problems = read_accounts(path / settings.accounts.path) if settings.accounts else ([], [])
     for problem in problems:
         warn(problem)
-    sizes = dict.fromkeys((source.name for source in settings.sources), 0)
     for source in settings.sources:
-        for found in read_folder(source, path):
-            if isinstance(found, Skipped):
-                warn(f"Skipped {found.document} in `{source.name}`: {found.why}")
-            else:
-                sizes[source.name] += 1
-        if not sizes[source.name]:
-            warn(f"The source `{source.name}` has no documents.")
+        if isinstance(source, FolderSource):
+            folder_links(source, path)
     for channel in settings.channels:
         try:
             signer(channel)
         except Unavailable as error:
             warn(f"Channel `{channel.name}` cannot be used from here. {error}")
-    return TenantFolder(path, settings, accounts, sizes)
+    return TenantFolder(path, settings, accounts)
 
 
-async def apply(folder: TenantFolder, database: Database, encoder: Encoder) -> tuple[int, dict[str, Indexed]]:
+async def apply(folder: TenantFolder, desk: Desk, shelf: Shelf) -> Applied:
     """One transaction, so that the previous version serves until the whole of this one can."""
-    indexed = {}
-    async with database.tenant(folder.settings.id) as tx:
-        version = await tenants.add_version(tx, folder.settings, folder.accounts)
-        await knowledge.remove_other_sources(tx, folder.sizes)
-        for source in folder.settings.sources:
-            links = public_links(folder.documents(source))
-            size = folder.sizes[source.name]
-            with tqdm(folder.documents(source), f"Indexing {source.name}", size, unit="doc", delay=1) as documents:
-                indexed[source.name] = await index_source(tx, encoder, source.name, documents, links)
-    return version, indexed
+    settings, zone = folder.settings, ZoneInfo(folder.settings.timezone)
+    async with desk.database.tenant(settings.id) as tx:
+        version = await tenants.next_version(tx)
+        settings = settings.model_copy(update={"search": await shelf.adopt(tx, settings.search, folder.path)})
+        await tenants.put_version(tx, version, settings, folder.accounts)
+        index = await embeddings.want(tx, settings.search.encoder)
+        before = set(await sources.listed(tx))
+        await sources.remove_others(tx, [source.name for source in settings.sources])
+        for source in settings.sources:
+            if await sources.declare(tx, source.name, recipe(source, zone)) and isinstance(source, RemoteSource):
+                await sources.set_audience(tx, source, zone)
+        reports = {source.name: await _index(tx, folder, source, shelf) for source in folder.files}
+        # Before the commit, so that no source can be serving without its schedule.
+        for remote in settings.remote_sources:
+            await syncs.schedule(desk.temporal, settings.id, remote)
+    await syncs.unschedule(desk.temporal, settings.id, before - {source.name for source in settings.remote_sources})
+    if index.changing:
+        await start_reindex(desk.temporal, settings.id, afresh=True)
+    return Applied(version, reports, index.changing)
+
+
+async def _index(tx: Transaction, folder: TenantFolder, source: Source, shelf: Shelf) -> Report:
+    async def listing(known: Known) -> AsyncIterator[Entry]:
+        for entry in tqdm(
+            folder.entries(source, known), f"Indexing {source.name}", unit=" documents", delay=1, mininterval=1
+        ):
+            yield entry
+
+    links = folder_links(source, folder.path) if isinstance(source, FolderSource) else {}
+    indexing = Indexing(shelf, source, ZoneInfo(folder.settings.timezone), lambda: nullcontext(tx), links)
+    await sources.begin(tx, source.name)
+    await indexing.run(listing)
+    await sources.finish(tx, source.name, indexing.report)
+    return indexing.report
 
 
 def _settings(file: Path) -> Settings:

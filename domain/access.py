@@ -1,11 +1,12 @@
 """Who may read what. The store applies these rules in SQL."""
 
+import re
+from datetime import datetime
 from enum import StrEnum
-from typing import Annotated, Self
+from typing import Annotated
 
-from pydantic import StringConstraints
+from pydantic import AfterValidator, StringConstraints
 
-from domain.accounts import Account
 from domain.values import Value
 
 # Plans and roles are compared without case, because a spreadsheet's "Team" is front matter's "team".
@@ -30,14 +31,24 @@ class Access(Value):
     roles: tuple[Grant, ...] = ()
 
 
+def locale_tag(locale: str | None) -> str | None:
+    """`en_GB` and `en-gb` are one locale."""
+    return (locale or "").strip().lower().replace("_", "-") or None
+
+
+def version_tag(version: str | None) -> str | None:
+    """`v2.x` and `2` are one version."""
+    return re.sub(r"^v(?=\d)|(\.[x*])+$", "", (version or "").strip().lower()) or None
+
+
 class Reader(Value):
-    """The default is a stranger."""
+    """The default is a stranger, reading now."""
 
     customer: bool = False
     staff: bool = False
     plan: Grant | None = None
+    lower_plans: tuple[Grant, ...] = ()
     roles: tuple[Grant, ...] = ()
-
-    @classmethod
-    def holding(cls, account: Account | None) -> Self:
-        return cls(customer=True, plan=account.plan, roles=account.roles) if account else cls()
+    locale: Annotated[str | None, AfterValidator(locale_tag)] = None
+    version: Annotated[str | None, AfterValidator(version_tag)] = None
+    at: datetime | None = None

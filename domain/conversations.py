@@ -42,6 +42,9 @@ class Received(Value):
     excerpt: str
     file: str | None
     hurry: bool
+    locale: str | None
+    version: str | None
+    sent_at: datetime
     received_at: datetime
     waiting_since: datetime | None
 

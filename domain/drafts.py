@@ -43,6 +43,8 @@ class Draft(Value):
     """The whole reply, citation line included. Nothing is added after validation."""
     citations: tuple[Citation, ...]
     engine: Engine
+    upgrade: bool = False
+    """It is the fixed offer of a higher plan, which cites nothing."""
 
 
 class Refusal(Value):

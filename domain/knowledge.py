@@ -69,6 +69,10 @@ class Passage(Value):
     """The reranker's logit, which can be compared between searches. None if it was not reranked."""
 
     @property
+    def place(self) -> str:
+        return f"{' > '.join((self.title, *self.headings))} ({self.url or self.document})"
+
+    @property
     def citation(self) -> Citation:
         return Citation(source=self.source, document=self.document, title=self.title, url=self.url)
 

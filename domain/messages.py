@@ -37,6 +37,8 @@ class Message(Value):
     author: Author = Author.CUSTOMER
     sent_at: datetime | None = None
     channel: str | None = Field(None, max_length=_MAX_KEY_LENGTH)
+    locale: str | None = Field(None, max_length=_MAX_KEY_LENGTH)
+    product_version: str | None = Field(None, max_length=_MAX_KEY_LENGTH)
 
     @model_validator(mode="before")
     @classmethod

@@ -25,6 +25,7 @@ def write_note(turn: Turn, to: Staff, reason: Reason) -> str:
         (_HEADINGS["asked"], "\n".join(filter(None, [turn.subject, abridge(turn.question, 1500)]))),
         (_HEADINGS["earlier"], "\n".join(f"{one.speaker}: {_brief(one.text)}" for one in turn.work.history[-4:])),
         (_HEADINGS["found"], "\n".join(_found(turn, reason))),
+        (_HEADINGS["guidance"], "\n".join(f"{one.place}\n{indent(one.words, '  ')}" for one in turn.work.guidance)),
         *_drafts(turn),
     ]
     # Indented, a customer's words cannot pass for one of the note's own headings.
@@ -65,7 +66,7 @@ def _found(turn: Turn, reason: Reason) -> Iterator[str]:
     elif not turn.work.passages:
         yield _LINES["nothing_found"]
     for passage in turn.work.passages[:3]:
-        yield f"{' > '.join((passage.title, *passage.headings))} ({passage.url or passage.document})"
+        yield passage.place
         yield f"  {_brief(passage.text)}"
 
 

@@ -11,6 +11,7 @@ class Step(StrEnum):
     ACCOUNT = "account"
     KNOWLEDGE = "knowledge"
     HISTORY = "history"
+    GUIDANCE = "guidance"
     DRAFT = "draft"
     VALIDATE = "validate"
     SEND = "send"
@@ -42,6 +43,7 @@ class Reason(StrEnum):
     """Each has a sentence in `data/notes.toml`."""
 
     ANSWERED = "answered"
+    UPGRADE = "upgrade"
     AWAITING_REVIEW = "awaiting_review"
     NEWER_MESSAGE = "newer_message"
     AUTOMATED = "automated"

@@ -16,6 +16,7 @@ class Moment:
     newer_message: bool
     may_read: bool
     """Whether the customer may still read everything that the reply cites."""
+    cites_review_only: bool
 
 
 def obstacle(turn: Turn, reply: Reply, now: Moment) -> Reason | None:
@@ -27,7 +28,7 @@ def obstacle(turn: Turn, reply: Reply, now: Moment) -> Reason | None:
         reason = Reason.NEWER_MESSAGE
     elif not now.may_read or (live and Mode.SHADOW in (turn.mode, now.mode)):
         reason = Reason.NOT_PERMITTED
-    elif live and Mode.REVIEW in (turn.mode, now.mode) and reply.approved_at is None:
+    elif live and (now.cites_review_only or Mode.REVIEW in (turn.mode, now.mode)) and reply.approved_at is None:
         reason = Reason.AWAITING_REVIEW
     else:
         return None

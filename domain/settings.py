@@ -1,15 +1,18 @@
 """A tenant's settings, as written in `tenant.toml`."""
 
+from datetime import datetime
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, Field, HttpUrl, ValidationError, model_validator
 
-from domain.access import Grant
+from domain.access import Grant, Reader
+from domain.accounts import Account
 from domain.errors import BadInput, complaints
 from domain.search import SearchSettings
 from domain.sources import AnySource
+from domain.sources.base import RemoteSource
 from domain.tables import Name, Phrase, Probability, Table, Variable
 from domain.triage import Category
 from domain.values import Value
@@ -113,10 +116,32 @@ class Settings(Table):
     @model_validator(mode="after")
     def _names_are_distinct(self) -> Self:
         channels = [*DIRECT_CHANNELS, *(channel.name for channel in self.channels)]
-        for kind, names in ("source", [source.name for source in self.sources]), ("channel", channels):
+        # A source's webhook and a channel's share one route.
+        channels += [source.name for source in self.remote_sources if source.webhook_secret_env]
+        for kind, names in ("source", [source.name for source in self.sources]), ("channel or webhook", channels):
             if taken := [name for name in names if names.count(name) > 1]:
                 raise ValueError(f"The {kind} name `{taken[0]}` is already taken. Choose another.")
         return self
+
+    def reader(
+        self, account: Account | None, locale: str | None = None, version: str | None = None, at: datetime | None = None
+    ) -> Reader:
+        """A message's own locale and version come before its sender's. Neither opens anything."""
+        details = account.details if account else {}
+        plan = account and account.plan
+        return Reader(
+            customer=account is not None,
+            plan=plan,
+            lower_plans=self.plans[: self.plans.index(plan)] if plan in self.plans else (),
+            roles=account.roles if account else (),
+            locale=locale or details.get("locale") or self.locale,
+            version=version or details.get("product_version") or details.get("version"),
+            at=at,
+        )
+
+    @property
+    def remote_sources(self) -> list[RemoteSource]:
+        return [source for source in self.sources if isinstance(source, RemoteSource)]
 
     def source(self, name: str) -> AnySource | None:
         return next((source for source in self.sources if source.name == name), None)

@@ -8,7 +8,10 @@ from domain.outcomes import Reason, Staff
 
 LIVE_QUEUE = "deskhand"
 SHADOW_QUEUE = "deskhand-shadow"
+SYNC_QUEUE = "deskhand-sync"
 CONVERSATION = "Conversation"
+SYNC = "Sync"
+REINDEX = "Reindex"
 SWEEP = "Sweep"
 SWEEP_SCHEDULE = "deskhand-sweep"
 WAKE = "wake"
@@ -27,6 +30,16 @@ class ConversationRef:
     @property
     def workflow_id(self) -> str:
         return f"{self.tenant}.{self.id}"
+
+
+@dataclass(frozen=True)
+class SourceRef:
+    tenant: str
+    name: str
+
+    @property
+    def schedule_id(self) -> str:
+        return f"{self.tenant}.sync.{self.name}"
 
 
 @dataclass(frozen=True)

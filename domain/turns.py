@@ -1,16 +1,19 @@
 """A turn: the messages that get one outcome, and the work done on them so far."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from uuid import UUID
 
 from pydantic import Field
 
+from domain.access import Reader
 from domain.accounts import Account, canonical_address
 from domain.conversations import Conversation, Received
 from domain.drafts import Draft, Refusal, Remark, Verdict
-from domain.knowledge import Passage
+from domain.knowledge import Passage, StaffPassage
 from domain.outcomes import Delivery, Outcome, Reason, Staff, Step
 from domain.routing import Decision
+from domain.search import Query
 from domain.settings import Mode, Settings
 from domain.triage import Classification
 from domain.values import Value
@@ -25,6 +28,7 @@ class Work(Value):
     account: Account | None = None
     passages: tuple[Passage, ...] = Field((), alias="knowledge")
     history: tuple[Remark, ...] = ()
+    guidance: tuple[StaffPassage, ...] = ()
     drafts: dict[int, Draft | None] = Field({}, alias="draft")
     verdicts: dict[int, Verdict] = Field({}, alias="validate")
 
@@ -87,6 +91,16 @@ class Turn(Value):
         """None unless one verified sender wrote every message: a stranger must not borrow an account."""
         senders = {canonical_address(one.sender) if one.verified and one.sender else None for one in self.messages}
         return senders.pop() if len(senders) == 1 else None
+
+    def reader(self, account: Account | None) -> Reader:
+        """Only in shadow mode is the message's time the clock. A customer cannot date their way past a hold."""
+        last = self.messages[-1]
+        return self.settings.reader(
+            account, last.locale, last.version, last.sent_at if self.conversation.shadow else None
+        )
+
+    def query(self, history: Sequence[Remark]) -> Query:
+        return Query(text=self.question, subject=self.subject, history=tuple(history))
 
     @property
     def next_step(self) -> Step:

@@ -1,70 +1,111 @@
-"""Bringing a source's documents into the index, embedding only those that changed."""
+"""Bringing a source's listing into the index."""
 
 import asyncio
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, field
+from functools import cache
 from hashlib import sha256
-from pathlib import PurePosixPath
+from pathlib import Path
+from zoneinfo import ZoneInfo
 
-from pgvector import Vector
-
-from domain.access import Access, Visibility
+from domain.errors import Refused, Unavailable, Unconfirmed
 from domain.knowledge import Document
-from retrieval.chunking import Section, split
+from domain.listings import Entry, Failed, Gone, Known, Report, Skipped, Unchanged
+from domain.sources.base import Source, zoned
+from retrieval.embedding import embed_document
 from retrieval.encoders import Encoder
-from retrieval.terms import terms
-from store import knowledge
+from retrieval.preparing import FORMAT, prepare
+from retrieval.shelf import Shelf
+from store import embeddings, knowledge
 from store.database import Transaction
 
-_OPEN_TO_ALL = Access(visibility=Visibility.PUBLIC)
+# Ids are index keys.
+_LONGEST_ID = 600
+# Fewer changes than this cannot mislead the planner much.
+_MANY_CHANGES = 50
 
 
-@dataclass(frozen=True)
-class Indexed:
-    documents: int
-    changed: int
-    removed: int
+def recipe(source: Source, zone: ZoneInfo) -> str:
+    shaping = source.model_dump_json(exclude={"sync_minutes", "webhook_secret_env", "review_only", "old_after_days"})
+    return sha256(repr((FORMAT, zone.key, shaping)).encode()).hexdigest()[:32]
 
 
-def public_links(documents: Iterable[Document]) -> dict[str, str]:
-    """URLs by id, with and without its extension. A reply never links to a restricted document."""
-    return {
-        path: document.url
-        for document in documents
-        if document.url and document.access == _OPEN_TO_ALL
-        for path in (document.id, document.id.removesuffix(PurePosixPath(document.id).suffix))
-    }
+@cache
+def _token_counter(folder: Path) -> Callable[[str], int]:
+    """Always the default encoder's, so that a change of encoder leaves the chunks as they are."""
+    return Encoder(folder).count_tokens
 
 
-async def index_source(
-    tx: Transaction, encoder: Encoder, source: str, documents: Iterable[Document], links: Mapping[str, str]
-) -> Indexed:
-    """`documents` is the whole source: whatever it lacks is removed."""
-    stale = await knowledge.digests(tx, source)
-    total = changed = 0
-    for document in documents:
-        total += 1
-        sections = split(document, encoder.count_tokens, links.get)
-        digest = sha256(repr((encoder.name, document, sections)).encode()).hexdigest()
-        if stale.pop(document.id, None) != digest:
-            changed += 1
-            chunks = await asyncio.to_thread(_chunks, encoder, document.title, sections)
-            await knowledge.put(tx, document, digest, [(one.headings, one.text) for one in sections], chunks)
-    return Indexed(total, changed, await knowledge.remove(tx, source, stale))
+@dataclass
+class Indexing:
+    """One pass over one source."""
 
+    shelf: Shelf
+    source: Source
+    zone: ZoneInfo
+    transaction: Callable[[], AbstractAsyncContextManager[Transaction]]
+    """Called for each write. A sync commits each, and `apply` gives the same one every time."""
+    links: Mapping[str, str] = field(default_factory=dict)
+    report: Report = field(default_factory=Report)
+    _old_encoder_failed: bool = False
 
-def _chunks(encoder: Encoder, title: str, sections: Sequence[Section]) -> list[knowledge.Chunk]:
-    # A window often makes sense only under its headings.
-    windows = [
-        (number, f"{' > '.join((title, *section.headings))}\n{window}")
-        for number, section in enumerate(sections)
-        for window in section.windows
-    ]
-    if not windows:
-        return []
-    embeddings = encoder.embed([text for _, text in windows])
-    return [
-        knowledge.Chunk(number, text, Counter(terms(text)), Vector(embedding))
-        for (number, text), embedding in zip(windows, embeddings, strict=True)
-    ]
+    async def run(self, listing: Callable[[Known], AsyncIterator[Entry]]) -> None:
+        async with self.transaction() as tx:
+            unseen = await knowledge.stamps(tx, self.source.name, recipe(self.source, self.zone))
+        async for entry in listing({name: stamp for name, stamp in unseen.items() if stamp}):
+            unseen.pop(entry.id if isinstance(entry, Document) else entry.document, None)
+            await self._take(entry)
+        # Only a listing that ran to its end gets here.
+        await self._remove(*unseen)
+        if self.report.changed >= _MANY_CHANGES:
+            async with self.transaction() as tx:
+                await knowledge.analyze(tx)
+
+    async def _take(self, entry: Entry) -> None:
+        match entry:
+            case Document() if len(entry.id) > _LONGEST_ID:
+                self.report.complain(entry.id, f"Its id is longer than {_LONGEST_ID} characters.")
+            case Document():
+                await self._put(entry)
+            case Unchanged():
+                self.report.read += 1
+            case Gone():
+                await self._remove(entry.document)
+            case Skipped():
+                self.report.complain(entry.document, entry.why)
+                await self._remove(entry.document)
+            case Failed():
+                self.report.complain(entry.document, f"{entry.why} Any earlier copy stays.")
+
+    async def _put(self, document: Document) -> None:
+        times = {
+            "updated_at": zoned(document.updated_at, self.zone),
+            "publish_at": self.source.held_until(document.id, document.url, self.zone, document.publish_at),
+        }
+        prepared = await asyncio.to_thread(
+            lambda: prepare(document.model_copy(update=times), _token_counter(self.shelf.cache), self.links.get)
+        )
+        async with self.transaction() as tx:
+            key, changed = await knowledge.put(tx, prepared, recipe(self.source, self.zone))
+            embedded = await self._embed(tx, key)
+        self.report.read += 1
+        self.report.changed += changed
+        self.report.embedded += embedded
+
+    async def _embed(self, tx: Transaction, key: int) -> int:
+        index = await embeddings.hold(tx)
+        if index.changing and self._old_encoder_failed:
+            return 0
+        try:
+            return await embed_document(tx, self.shelf, index.serving, key)
+        except (Refused, Unavailable, Unconfirmed):
+            # An encoder that is gone must not block the move to its successor, which embeds everything anyway.
+            if not index.changing:
+                raise
+            self._old_encoder_failed = True
+            return 0
+
+    async def _remove(self, *ids: str) -> None:
+        async with self.transaction() as tx:
+            self.report.removed += await knowledge.remove(tx, self.source.name, ids)

@@ -1,7 +1,5 @@
 """Hybrid search: BM25 and vectors find candidates, and the reranker joins them in a vote."""
 
-import asyncio
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,42 +8,46 @@ from pgvector import Vector
 
 from domain.access import Reader
 from domain.knowledge import Passage
+from domain.models import vector_space
+from domain.search import Query, SearchSettings
 from domain.text import abridge
-from retrieval.encoders import Encoder, Reranker
+from retrieval.shelf import Shelf
 from retrieval.terms import terms
-from store.database import Database
-from store.search import Candidate, candidates
+from store import embeddings
+from store.readable import Reach
+from store.search import candidates
 
-_CANDIDATES = 40
 _RERANKED = 20  # Reranking is most of a turn's CPU.
-_PASSAGES = 8
 _QUERY_CHARACTERS = 600  # The reranker must have room left for the passage.
 
 
 @dataclass(frozen=True)
 class Search:
-    database: Database
-    encoder: Encoder
-    reranker: Reranker
+    shelf: Shelf
 
-    async def __call__(self, tenant: str, reader: Reader, query: str) -> list[Passage]:
-        query = abridge(query, _QUERY_CHARACTERS)
-        (embedding,) = await asyncio.to_thread(self.encoder.embed, [query])
-        async with self.database.tenant(tenant) as tx:
-            found = await candidates(tx, reader, set(terms(query)), Vector(embedding), _CANDIDATES)
-        return await asyncio.to_thread(self._rank, query, found) if found else []
-
-    def _rank(self, query: str, found: Sequence[Candidate]) -> list[Passage]:
+    async def find(
+        self, tenant: str, reader: Reader, reach: Reach, query: Query, settings: SearchSettings
+    ) -> list[Passage]:
+        """Every section that was a candidate, best first. `retrieval.library` decides what becomes of them."""
+        words = abridge(f"{query.subject}\n{query.text}".strip(), _QUERY_CHARACTERS)
+        async with self.shelf.database.tenant(tenant) as tx:
+            encoder = (await embeddings.index(tx)).serving
+        (embedding,) = await self.shelf.embed(tenant, encoder, [words], queries=True)
+        async with self.shelf.database.tenant(tenant) as tx:
+            found = await candidates(
+                tx, reader, reach, set(terms(words)), vector_space(encoder), Vector(embedding), settings.candidates
+            )
+        if not found:
+            return []
         first_stage = _standard([one.cosine for one in found]) + _standard([one.bm25 for one in found])
         short = [found[index] for index in np.argsort(-first_stage, kind="stable")[:_RERANKED]]
-        logits = self.reranker.score(query, [one.chunk for one in short])
-        votes = _standard([one.cosine for one in short]) + _standard([one.bm25 for one in short])
-        votes += _standard(logits)
+        logits = await self.shelf.rerank(tenant, settings.reranker, words, [one.chunk for one in short])
+        votes = _standard([one.cosine for one in short]) + _standard([one.bm25 for one in short]) + _standard(logits)
         passages: dict[Passage, Passage] = {}
         for index in np.argsort(-votes, kind="stable"):
-            section = short[index].passage
-            passages.setdefault(section, section.model_copy(update={"score": float(votes[index])}))
-        return list(passages.values())[:_PASSAGES]
+            section, scores = short[index].passage, {"score": float(votes[index]), "relevance": float(logits[index])}
+            passages.setdefault(section, section.model_copy(update=scores))
+        return list(passages.values())
 
 
 def _standard(scores: ArrayLike) -> NDArray[np.float64]:

@@ -13,7 +13,7 @@ from store.database import Transaction
 
 # Never the body, which can be a megabyte.
 RECEIVED = """number, name, author, sender, verified, left(subject, 300) AS subject, excerpt, file, hurry,
-              received_at, waiting_since"""
+              locale, version, sent_at, received_at, waiting_since"""
 _REMEMBERED = 20
 
 

@@ -47,13 +47,13 @@ async def accept(
     sent_at = message.sent_at or datetime.now(UTC)
     row = await tx.one(
         """INSERT INTO messages (tenant, conversation, scope, name, author, sender, verified, subject, body,
-                                 excerpt, channel, file, hurry, sent_at, received_at, waiting_since)
+                                 excerpt, channel, locale, version, file, hurry, sent_at, received_at, waiting_since)
            SELECT %(tenant)s, %(conversation)s, %(scope)s, %(name)s, %(author)s, %(sender)s, %(verified)s,
-                  %(subject)s, %(body)s, %(excerpt)s, %(channel)s, %(file)s, %(hurry)s, %(sent_at)s,
-                  moment, CASE WHEN %(owed)s THEN moment END
+                  %(subject)s, %(body)s, %(excerpt)s, %(channel)s, %(locale)s, %(product_version)s, %(file)s,
+                  %(hurry)s, %(sent_at)s, moment, CASE WHEN %(owed)s THEN moment END
            FROM clock_timestamp() AS moment
            RETURNING number""",
-        **message.model_dump(mode="json", include={"author", "sender", "verified", "subject", "body", "channel"}),
+        **message.model_dump(mode="json", exclude={"id", "conversation", "sent_at"}),
         conversation=conversation.id,
         scope=scope,
         name=name,

@@ -8,7 +8,7 @@ from domain.settings import Settings, Tenant
 from store.database import Transaction
 
 
-async def add_version(tx: Transaction, settings: Settings, accounts: Iterable[Account] = ()) -> int:
+async def next_version(tx: Transaction) -> int:
     """The new version serves once the transaction commits. A second apply waits here until then."""
     row = await tx.one(
         """INSERT INTO tenants (tenant, version) VALUES (%(tenant)s, 1)
@@ -16,6 +16,10 @@ async def add_version(tx: Transaction, settings: Settings, accounts: Iterable[Ac
            RETURNING version"""
     )
     version: int = row["version"]
+    return version
+
+
+async def put_version(tx: Transaction, version: int, settings: Settings, accounts: Iterable[Account]) -> None:
     await tx.execute(
         "INSERT INTO tenant_versions (tenant, version, settings) VALUES (%(tenant)s, %(version)s, %(settings)s)",
         version=version,
@@ -29,7 +33,6 @@ async def add_version(tx: Transaction, settings: Settings, accounts: Iterable[Ac
             for address in account.addresses
         ),
     )
-    return version
 
 
 async def load(tx: Transaction, version: int | None = None) -> Tenant:

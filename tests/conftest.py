@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from deskhand.desk import open_desk
 from integrations.environment import cache
 from retrieval.encoders import Encoder, Reranker
+from retrieval.shelf import Shelf
 from tests.rig.faults import Faults
 from tests.rig.home import Home
 from tests.rig.standin import serving
@@ -75,10 +76,15 @@ async def desk(servers, all_faults):
         await worker
 
 
+@pytest.fixture(scope="session")
+def shelf(desk):
+    return Shelf(desk.database, cache())
+
+
 @pytest.fixture
-def new_tenant(desk, encoder, tmp_path):
+def new_tenant(desk, shelf, tmp_path):
     async def make(**settings):
-        return await Tenant(desk, encoder, write_folder(tmp_path / uuid4().hex, **settings)).apply()
+        return await Tenant(desk, shelf, write_folder(tmp_path / uuid4().hex, **settings)).apply()
 
     return make
 

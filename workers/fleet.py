@@ -1,4 +1,4 @@
-"""A member of the fleet: one Temporal worker for live conversations and one for shadow ones."""
+"""A member of the fleet: a Temporal worker each for live conversations, shadow ones and syncs."""
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
@@ -10,15 +10,16 @@ from temporalio.client import Client
 from temporalio.worker import Interceptor, Worker
 from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
 
-from domain.temporal import LIVE_QUEUE, SHADOW_QUEUE
+from domain.temporal import LIVE_QUEUE, SHADOW_QUEUE, SYNC_QUEUE
 from store.database import Database
 from workers.dependencies import Models, activities
 from workers.supervision import Supervision
 from workflows.conversation import Conversation
+from workflows.knowledge import ReindexWorkflow, SyncWorkflow
 from workflows.sweep import SweepWorkflow
 
-# Activities at once. Few for shadow work, which shares the processors with waiting customers.
-_SLOTS = {LIVE_QUEUE: 24, SHADOW_QUEUE: 4}
+# Activities at once. Few for background work, which shares the processors with waiting customers.
+_SLOTS = {LIVE_QUEUE: 24, SHADOW_QUEUE: 4, SYNC_QUEUE: 4}
 _GRACE_SECONDS = 12
 RUNNER = SandboxedWorkflowRunner(SandboxRestrictions.default.with_passthrough_modules("activities", "domain"))
 
@@ -29,12 +30,13 @@ async def working(
 ) -> AsyncIterator[None]:
     """Takes work until the block ends, then lets the activities in hand finish."""
     async with httpx2.AsyncClient(timeout=httpx2.Timeout(None, connect=5, pool=4)) as http:
+        every_activity = activities(client, database, http, models)
         workers = [
             Worker(
                 client,
                 task_queue=queue,
-                workflows=[Conversation, SweepWorkflow],
-                activities=activities(client, database, http, models),
+                workflows=[Conversation, SweepWorkflow, SyncWorkflow, ReindexWorkflow],
+                activities=every_activity,
                 interceptors=[Supervision(database), *interceptors],
                 workflow_runner=RUNNER,
                 max_concurrent_activities=slots,

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, TypeVar
@@ -33,6 +34,8 @@ Result = TypeVar("Result")
 _FAILED = (ActivityError, ApplicationError, ActivityTimeout)
 # The reply can do without the account or the history, so it does not wait long for them.
 _OPTIONAL_ATTEMPTS = 2
+# A note is better with the internal procedure, but not worth keeping an urgent case from a person for long.
+_GUIDANCE = timedelta(seconds=10)
 
 
 @dataclass(frozen=True)
@@ -57,11 +60,11 @@ class Turn:
             case Route.RESPOND:
                 await self._gather()
                 if reason := await self._draft_until_valid():
-                    await self._escalate(Staff.HUMAN, reason)
+                    await self._hand_over(Staff.HUMAN, reason)
                 else:
                     await self._send()
             case route:
-                await self._escalate(STAFF[route], decision.reason)
+                await self._hand_over(STAFF[route], decision.reason)
 
     async def _gather(self) -> None:
         turn = self.assignment.turn
@@ -87,6 +90,18 @@ class Turn:
 
     async def _send(self) -> None:
         await self._step(Step.SEND, Send.run, self.assignment.turn, "Send the reply, or hold it")
+
+    async def _hand_over(self, to: Staff, reason: Reason) -> None:
+        show(Step.GUIDANCE, workflow.now())
+        with suppress(*_FAILED):
+            await workflow.execute_activity_method(
+                Gather.guidance,
+                self.assignment.turn,
+                schedule_to_close_timeout=_GUIDANCE,
+                retry_policy=at_most(1),
+                summary="Search the staff's knowledge",
+            )
+        await self._escalate(to, reason)
 
     async def _escalate(self, to: Staff, reason: Reason) -> None:
         show(Step.ESCALATE, workflow.now())

@@ -2,10 +2,10 @@
 
 import json
 
+from deskhand.cli.applying import apply_folder
 from deskhand.cli.connection import stack
 from deskhand.cli.messages import take_turn
 from deskhand.cli.output import describe, inset, say
-from deskhand.cli.tenants import apply_folder
 from deskhand.starters import STARTERS
 
 

@@ -28,6 +28,8 @@ _in_shadow = click.option("--shadow", is_flag=True, help="Only record what would
 @_in_conversation
 @_in_shadow
 @click.option("--at", metavar="TIME", help="With --shadow: the message's time, in ISO 8601.")
+@options.locale
+@options.product_version
 @options.as_json
 def ask(
     tenant: str,
@@ -37,13 +39,15 @@ def ask(
     conversation: str | None,
     shadow: bool,
     at: str | None,
+    locale: str | None,
+    product_version: str | None,
     as_json: bool,
 ) -> None:
     """Send one message and show its turn."""
     if at and not shadow:
         raise click.UsageError("--at needs --shadow: a live message is sent now.")
     fields = {"body": text, "from": sender, "subject": subject, "conversation": conversation, "sent_at": at}
-    turn = take_turn(tenant, fields, shadow=shadow)
+    turn = take_turn(tenant, {**fields, "locale": locale, "product_version": product_version}, shadow=shadow)
     if as_json:
         say_json(turn)
     else:

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
@@ -13,14 +14,20 @@ from domain.text import storable
 MAX_TITLE = 200
 
 
+def zoned(moment: datetime | None, zone: ZoneInfo) -> datetime | None:
+    return moment and moment.replace(tzinfo=moment.tzinfo or zone)
+
+
 class Source(Table):
     name: Name
+    kind: str
     visibility: Visibility
     plans: tuple[Grant, ...] = ()
     roles: tuple[Grant, ...] = ()
     locale: str | None = None
     version: str | None = None
     review_only: bool = False
+    old_after_days: int = Field(365, ge=1, le=36_500)
     publish_at: datetime | None = None
     hold: dict[str, datetime] = {}  # noqa: RUF012 (pydantic copies defaults)
     """When single documents may first be read, by id or URL."""
@@ -28,8 +35,11 @@ class Source(Table):
     def access(self, ceiling: Visibility) -> Access:
         return Access(visibility=stricter(self.visibility, ceiling), plans=self.plans, roles=self.roles)
 
-    def holds(self, document: str, url: str | None) -> list[datetime]:
-        return list(filter(None, [self.publish_at, self.hold.get(document), self.hold.get(url or "")]))
+    def held_until(
+        self, document: str, url: str | None, zone: ZoneInfo, own: datetime | None = None
+    ) -> datetime | None:
+        holds = own, self.publish_at, self.hold.get(document), self.hold.get(url or "")
+        return max(filter(None, (zoned(hold, zone) for hold in holds)), default=None)
 
     def document(
         self, document: str, title: str, text: str, *, ceiling: Visibility = Visibility.PUBLIC, **fields: Any

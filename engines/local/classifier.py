@@ -9,7 +9,6 @@ from engines.local.heads import LEARNT_SIGNALS, Reading, trained_heads
 from engines.local.layers import Layers
 from engines.local.sentences import sentences
 from engines.local.verdicts import SILENT, SUPPORT, Chances, Verdict
-from retrieval.encoders import Encoder
 
 _LIKELY = 0.5
 # A message has many sentences, each a chance of a false alarm, so one alone must be surer than the whole.
@@ -24,8 +23,7 @@ _MAX_CONFIDENCE = 0.99
 
 
 class LocalClassifier:
-    def __init__(self, encoder: Encoder, cache: Path) -> None:
-        """The search's `encoder` is not read: it knows topics, and triage needs `Layers` to tell intents."""
+    def __init__(self, cache: Path) -> None:
         self._layers = Layers(cache)
         self._heads = trained_heads(self._layers, shipped_examples(), cache)
 

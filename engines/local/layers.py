@@ -14,7 +14,7 @@ import onnx
 import onnxruntime
 from tokenizers import Tokenizer, Truncation
 
-from retrieval.encoders import Floats, _prepared
+from retrieval.encoders import Floats, prepared
 
 MODEL = "intfloat/e5-small-v2"
 # The model was trained with this before every short text.
@@ -29,7 +29,7 @@ _threads = ThreadPoolExecutor(min(os.cpu_count() or 1, 8), thread_name_prefix="l
 
 class Layers:
     def __init__(self, cache: Path) -> None:
-        folder = _prepared(MODEL, cache)
+        folder = prepared(MODEL, cache)
         model = onnx.load(folder / "model.onnx")
         # Each layer normalises twice, and the second gives its output.
         ends = [node.output[0] for node in model.graph.node if node.op_type == "SkipLayerNormalization"][1::2]

@@ -45,6 +45,8 @@ CREATE TABLE messages (
     body          text NOT NULL,
     excerpt       text NOT NULL,     -- the new words, abridged: all that the steps read
     channel       text,
+    locale        text,
+    version       text,              -- of the product
     file          text,
     hurry         boolean NOT NULL,  -- its sender is waiting, so there is no wait for a pause
     sent_at       timestamptz NOT NULL,

@@ -4,6 +4,7 @@ import pytest
 
 from deskhand import tenant_folder
 from domain.errors import BadInput
+from store import knowledge
 from tests.rig.tenant import ANSWER, change_settings, write_folder
 
 
@@ -34,11 +35,13 @@ async def test_a_refused_apply_leaves_the_previous_version_serving(home, tenant)
     assert (turn.tenant_version, turn.outcome) == (1, "replied")
 
 
-async def test_an_apply_that_fails_halfway_leaves_the_previous_version_serving(tenant, encoder, monkeypatch):
+async def test_an_apply_that_fails_halfway_leaves_the_previous_version_serving(tenant, monkeypatch):
     (tenant.folder / "knowledge/invoices.md").write_text("# Invoices\n\nInvoices are sent by post.")
-    (tenant.folder / "knowledge/videos.md").write_text("# Videos\n\nThis one breaks the encoder.")
-    embed = encoder.embed
-    monkeypatch.setattr(encoder, "embed", lambda texts: 1 / 0 if "breaks" in "".join(texts) else embed(texts))
+    (tenant.folder / "knowledge/videos.md").write_text("# Videos\n\nThis one breaks the index.")
+    put = knowledge.put
+    monkeypatch.setattr(
+        knowledge, "put", lambda tx, one, recipe: 1 / 0 if "breaks" in one.document.text else put(tx, one, recipe)
+    )
     with pytest.raises(ZeroDivisionError):
         await tenant.apply(mode="review")
     turn = await tenant.ask()

@@ -23,8 +23,8 @@ PITCH = "We help brands like yours rank first on Google. Open to a quick call?"
 
 
 @pytest.fixture(scope="module")
-def classifier(encoder):
-    return LocalClassifier(encoder, cache())
+def classifier():
+    return LocalClassifier(cache())
 
 
 @pytest.fixture(scope="module")

@@ -43,8 +43,9 @@ def webhook(standin):
 @dataclass
 class Tenant:
     desk: object
-    encoder: object
+    shelf: object
     folder: object
+    applied: object = None
 
     @property
     def id(self):
@@ -52,7 +53,7 @@ class Tenant:
 
     async def apply(self, **settings):
         change_settings(self.folder, **settings)
-        await tenant_folder.apply(tenant_folder.check(self.folder, print), self.desk.database, self.encoder)
+        self.applied = await tenant_folder.apply(tenant_folder.check(self.folder, print), self.desk, self.shelf)
         return self
 
     def transaction(self):
