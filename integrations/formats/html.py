@@ -1,11 +1,12 @@
 """HTML as Markdown."""
 
+import re
 import warnings
 from contextlib import suppress
 from datetime import datetime
 from urllib.parse import urljoin
 
-from bs4 import BeautifulSoup, Tag, UnicodeDammit, UnusualUsageWarning
+from bs4 import BeautifulSoup, Comment, Tag, UnicodeDammit, UnusualUsageWarning
 
 from domain.errors import BadInput, TooLarge
 from domain.text import storable
@@ -15,7 +16,7 @@ from integrations.formats.html_markdown import Converter, words
 from integrations.formats.html_shapes import drop_unseen, reshape
 from integrations.formats.page import Page
 
-__all__ = ["Page", "read_page", "to_markdown"]
+__all__ = ["Page", "decode", "read_decoded", "read_page", "to_markdown"]
 
 MAX_TAGS = 100_000
 MAX_DEPTH = 150
@@ -31,9 +32,17 @@ def to_markdown(fragment: str, base_url: str | None = None) -> str:
 
 def read_page(content: bytes, url: str | None = None, encoding: str | None = None) -> Page:
     """The article on a whole page. Raises `BadInput` past the limits."""
+    return read_decoded(decode(content, encoding), url)
+
+
+def decode(content: bytes, encoding: str | None = None) -> str:
     text = UnicodeDammit(content, user_encodings=["utf-8", *filter(None, [encoding])], is_html=True).unicode_markup
     if text is None or "\0" in text:
         raise BadInput("It is not text. Save it again as HTML.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_decoded(text: str, url: str | None = None) -> Page:
     tree = _parse(text)
     meta = {
         str(tag.get("name") or tag.get("property") or tag.get("itemprop") or "").lower(): str(tag.get("content", ""))
@@ -42,6 +51,7 @@ def read_page(content: bytes, url: str | None = None, encoding: str | None = Non
     title = meta.get("og:title") or (words(tree.title) if tree.title else "")
     locale = str(tree.html.get("lang", "")).strip() if tree.html else ""
     updated_at = _updated_at(tree, meta)
+    settings = _settings(tree)
     if base := tree.find("base", href=True):
         with suppress(ValueError):
             url = urljoin(url or "", str(base["href"]))
@@ -54,7 +64,7 @@ def read_page(content: bytes, url: str | None = None, encoding: str | None = Non
         description=next((" ".join(meta[name].split()) for name in _META["description"] if meta.get(name)), ""),
         locale=locale or None,
         updated_at=updated_at,
-        settings=meta,
+        settings=settings,
     )
 
 
@@ -82,3 +92,14 @@ def _updated_at(tree: Tag, meta: dict[str, str]) -> datetime | None:
         with suppress(ValueError):
             return datetime.fromisoformat(str(written).strip())
     return None
+
+
+def _settings(tree: Tag) -> dict[str, str]:
+    """Plain `<meta>` tags, and the comments that look like settings. A repeated one holds all its values."""
+    found: dict[str, dict[str, None]] = {}
+    for tag in tree.find_all("meta", attrs={"name": re.compile(r"^[\w -]+$")}):
+        found.setdefault(str(tag["name"]), {})[str(tag.get("content", ""))] = None
+    for comment in (node for node in tree.descendants if isinstance(node, Comment)):
+        for name, value in re.findall(_META["in_comment"], comment):
+            found.setdefault(name, {})[value.strip()] = None
+    return {name: " and ".join(values) for name, values in found.items()}

@@ -1,6 +1,5 @@
 """A tree of HTML elements as Markdown."""
 
-import re
 from textwrap import indent
 from urllib.parse import urljoin, urlsplit
 

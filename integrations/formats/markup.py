@@ -2,11 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from urllib.parse import quote
 
+from markdown_it import MarkdownIt
+
+# A Markdown parser drops what is nested much deeper.
+MAX_LIST_DEPTH = 6
 _INLINE = re.compile(r"[\\`*\[\]<|~{]|&(?=#?\w{1,32};)|(?<![^\W_])_|_(?![^\W_])|(?<!\S)#|!\Z")
 _LINE_START = re.compile(r"(?m)^([ \t]*+)(?:([-+=>:]|!(?=!!)|\?(?=\?\?))|(\d{1,9})([.)])(?!\S))")
 _PROGRAM = re.compile(r"(?m)^(?:i(?=mport )|e(?=xport ))")
+_TITLE_WITHIN = 5_000
+_HEADING_ID = re.compile(r"\{[#.][^{}]*\}$")
+_BLOCKS = MarkdownIt().disable("inline")
+_SPANS = MarkdownIt()
 
 
 def escape(text: str) -> str:
@@ -35,3 +44,20 @@ def table(rows: Sequence[Sequence[str]]) -> str:
     width = max(map(len, cells))
     header = cells[0] + [""] * (width - len(cells[0]))
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * width, *cells[1:]])
+
+
+def opening_heading(body: str) -> str:
+    """A subheading counts only if it opens the text. Further down it names a part, not the whole."""
+    tokens = _BLOCKS.parse(body[:_TITLE_WITHIN])
+    for opening, inline in pairwise(tokens):
+        if opening.type == "heading_open" and opening.level == 0 and (opening.tag == "h1" or opening is tokens[0]):
+            return unmarked(_HEADING_ID.sub("", inline.content))
+    return ""
+
+
+def unmarked(line: str) -> str:
+    parts = _SPANS.parseInline(line)[0].children or []
+    words = (
+        part.content or " " * part.type.endswith("break") for part in parts if part.type not in ("image", "html_inline")
+    )
+    return " ".join("".join(words).split())

@@ -1,48 +1,62 @@
-"""A folder of Markdown files as a source of documents."""
+"""A folder of files, or one file, as a source of documents."""
 
 import os
-import re
 from collections.abc import Iterator
-from itertools import pairwise
-from pathlib import Path
+from dataclasses import replace
+from hashlib import sha256
+from pathlib import Path, PurePosixPath
+from types import MappingProxyType
 from typing import NoReturn
 from urllib.parse import quote
 
-from markdown_it import MarkdownIt
-
-from domain.access import Access
 from domain.errors import BadInput, TooLarge
-from domain.knowledge import Document
-from domain.listings import Skipped
+from domain.listings import Entry, Known, Skipped, Unchanged
 from domain.sources.folder import FolderSource
 from domain.text import storable
-from integrations.sources import front_matter
+from domain.wording import wording
+from integrations.files.rows import SUFFIXES as ROW_SUFFIXES
+from integrations.sources import file_settings, folder_rows
+from integrations.sources.folder_formats import FORMATS, refuse_too_many_marks
 
-EXTENSIONS = (".md", ".markdown", ".mdx")
-MAX_BYTES = 1_000_000
-# Parsing takes time by the line, link, tag and cell, far more than by the byte.
-MAX_MARKS = 50_000
-_MARKS = "\n[<|"
-_MAX_TITLE = 200
-_TITLE_WITHIN = 5_000
-_HEADING_ID = re.compile(r"\{[#.][^{}]*\}$")
-_BLOCKS = MarkdownIt().disable("inline")
-_INLINE = MarkdownIt()
+__all__ = ["Skipped", "folder_links", "read_folder"]
+
+MAX_ROWS_BYTES = 500_000_000
+# Part of every stamp. Raise it when a release reads the same bytes differently.
+_EDITION = b"1"
+_SAVE_AS = {
+    suffix: better
+    for better, suffixes in wording("integrations.formats", "files")["unreadable"].items()
+    for suffix in suffixes
+}
 
 
-def read_folder(source: FolderSource, base: Path) -> Iterator[Document | Skipped]:
-    """Every Markdown file under the source's folder, in the order of their ids."""
-    root = (base / source.path).resolve()
-    if not root.is_dir():
-        raise BadInput(f"The source `{source.name}` reads {root}, which is not a folder. Correct its `path`.")
-    return (_read(source, root, name) for name in sorted(_names(root)))
+def read_folder(source: FolderSource, base: Path, known: Known = MappingProxyType({})) -> Iterator[Entry]:
+    """Every document, in the order of the files' names. Raises `BadInput` at once if they cannot be listed."""
+    root, names = _listing(source, base)
+    return _entries(source, root, names, known)
+
+
+def folder_links(source: FolderSource, base: Path) -> dict[str, str]:
+    """The URL of every file by id, with and without its extension, whatever its audience."""
+    return _links(source, _listing(source, base)[1])
+
+
+def _listing(source: FolderSource, base: Path) -> tuple[Path, list[str]]:
+    root = Path(os.path.realpath(base / source.path))
+    if os.path.isdir(root):  # noqa: PTH112 (`Path.is_dir` raises where it may not look)
+        return root, sorted(_names(root))
+    if not os.path.isfile(root):  # noqa: PTH113
+        raise BadInput(f"The source `{source.name}` reads {root}, which is not a folder or a file. Correct its `path`.")
+    return root.parent, [root.name]
 
 
 def _names(root: Path) -> Iterator[str]:
+    suffixes = (*FORMATS, *ROW_SUFFIXES, *_SAVE_AS)
     for folder, subfolders, files in os.walk(root, onerror=_refuse_partial_listing):
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
         for name in files:
-            if not name.startswith(".") and name.lower().endswith(EXTENSIONS):
+            # Word keeps a `~$` file beside each document that is open.
+            if not name.startswith((".", "~$")) and name.lower().endswith(suffixes):
                 yield Path(folder, name).relative_to(root).as_posix()
 
 
@@ -51,61 +65,57 @@ def _refuse_partial_listing(error: OSError) -> NoReturn:
     raise BadInput(f"Could not list {error.filename}: {error.strerror}. Check its permissions.")
 
 
-def _read(source: FolderSource, root: Path, name: str) -> Document | Skipped:
-    try:
-        return _document(source, name, _text(root, name))
-    except BadInput as error:
-        return Skipped(storable(name), storable(str(error)))
-    except UnicodeDecodeError as error:
-        return Skipped(name, f"Byte {error.start} is not UTF-8. Save the file as UTF-8.")
-    except OSError as error:
-        return Skipped(name, f"It could not be read: {error.strerror}.")
+def _suffix(name: str) -> str:
+    return PurePosixPath(name).suffix.lower()
 
 
-def _text(root: Path, name: str) -> str:
+def _links(source: FolderSource, names: list[str]) -> dict[str, str]:
+    urls = {
+        name: source.url.replace("{path}", quote(name.rpartition(".")[0])).replace("{file}", quote(name))
+        for name in names
+        if source.url and _suffix(name) in FORMATS and storable(name) == name
+    }
+    return {name.rpartition(".")[0]: url for name, url in reversed(urls.items())} | urls
+
+
+def _entries(source: FolderSource, root: Path, names: list[str], known: Known) -> Iterator[Entry]:
+    links = _links(source, names)
+    # Where a relative link leads depends on the other files.
+    linked = _EDITION + sha256(repr(links).encode()).digest()
+    taken = set(names)
+    for name in names:
+        try:
+            if form := FORMATS.get(_suffix(name)):
+                content = _file(root, name, form.max_bytes).read_bytes()
+                stamp = sha256((linked if form.has_relative_links else _EDITION) + content).hexdigest()
+                unchanged = known.get(name) == stamp
+                yield Unchanged(name) if unchanged else _document(source, name, content, links.get(name), stamp)
+            elif _suffix(name) in ROW_SUFFIXES:
+                path = _file(root, name, MAX_ROWS_BYTES)
+                yield from folder_rows.read_documents(source, path, name, known, taken, linked)
+            else:
+                better = _SAVE_AS.get(_suffix(name), ".md, .html, .pdf, .docx or .txt")
+                raise BadInput(f"Deskhand does not read this kind of file. Save it as {better}.")
+        except BadInput as error:
+            yield Skipped(storable(name), storable(str(error)))
+        except OSError as error:
+            yield Skipped(name, f"It could not be read: {error.strerror}.")
+
+
+def _file(root: Path, name: str, max_bytes: int) -> Path:
     if storable(name) != name:
         raise BadInput("Its name is not UTF-8. Rename it.")
     path = Path(os.path.realpath(root / name, strict=True))
     if not path.is_relative_to(root) or not path.is_file():
         raise BadInput("It leads to something other than a file in the folder. Copy the file in.")
-    if path.stat().st_size > MAX_BYTES:
-        raise TooLarge(f"It is larger than {MAX_BYTES:,} bytes. Split it into several files.")
-    text = path.read_text(encoding="utf-8-sig")
-    if "\0" in text:  # UTF-16 can pass for UTF-8, and its front matter would go unseen.
-        raise BadInput("It holds NUL bytes. Save the file as UTF-8 text.")
-    if sum(map(text.count, _MARKS)) > MAX_MARKS:
-        raise TooLarge(f"It has more than {MAX_MARKS:,} lines, links, tags and cells. Split it into several files.")
-    # A no-break space looks like a space in an editor, and after `#` or `visibility:` is not read as one.
-    return text.replace("\N{NO-BREAK SPACE}", " ")
+    if path.stat().st_size > max_bytes:
+        raise TooLarge(f"It is larger than {max_bytes:,} bytes. Split it into several files.")
+    return root / name
 
 
-def _document(source: FolderSource, name: str, text: str) -> Document:
-    settings, body = front_matter.separate(text)
-    default = Access(visibility=source.visibility, plans=source.plans, roles=source.roles)
-    access = front_matter.access(settings, default)
-    title = front_matter.scalar(settings, "title") or _first_heading(body) or Path(name).stem
-    return Document(
-        source=source.name,
-        id=name,
-        title=storable(title[:_MAX_TITLE]),
-        url=source.url.replace("{path}", quote(name.rpartition(".")[0])) if source.url else None,
-        access=access,
-        locale=storable(front_matter.scalar(settings, "locale")) or source.locale,
-        version=storable(front_matter.scalar(settings, "version")) or source.version,
-        text=body,
-    )
-
-
-def _first_heading(body: str) -> str:
-    """A subheading counts only if it opens the file. Further down it names a part, not the whole."""
-    tokens = _BLOCKS.parse(body[:_TITLE_WITHIN])
-    for opening, inline in pairwise(tokens):
-        if opening.type == "heading_open" and opening.level == 0 and (opening.tag == "h1" or opening is tokens[0]):
-            parts = _INLINE.parseInline(_HEADING_ID.sub("", inline.content))[0].children or []
-            words = (
-                part.content or " " * (part.type == "softbreak")
-                for part in parts
-                if part.type not in ("image", "html_inline")
-            )
-            return " ".join("".join(words).split())
-    return ""
+def _document(source: FolderSource, name: str, content: bytes, url: str | None, stamp: str) -> Entry:
+    form = FORMATS[_suffix(name)]
+    page = form.read(content, source)
+    refuse_too_many_marks(page.text)
+    page = replace(page, title=page.title or PurePosixPath(name).stem)
+    return file_settings.document(source, name, page, url, stamp, form.type)

@@ -1,20 +1,17 @@
-"""The settings at the top of a Markdown file. Whatever could hide an access rule is an error."""
+"""The settings at the top of a text file. Whatever could hide an access rule is an error."""
 
 import re
 import tomllib
-from collections.abc import Iterator
-from difflib import get_close_matches
 from typing import Any
 
 import yaml
 from markdown_it import MarkdownIt
 
-from domain.access import Access, Visibility
 from domain.errors import BadInput
 from domain.wording import wording
+from integrations.sources.file_settings import GUARDED, snake_case
 
 MAX_CHARACTERS = 20_000
-_ACCESS_KEYS = ("visibility", "plans", "roles")
 _OPENING = re.compile(r"\s*+(-{3,}+|\+{3})[ \t]*+(?:yaml|toml)?\n")
 _RULES = wording("integrations.sources", "front_matter")
 _BLOCKS = MarkdownIt().disable("inline")
@@ -26,7 +23,7 @@ class _Loader(yaml.BaseLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         mapping = super().construct_mapping(node, deep)
         keys = [key.value for key, _ in node.value]
-        for key in _ACCESS_KEYS:
+        for key in GUARDED:
             if keys.count(key) > 1:
                 raise BadInput(f"Its front matter sets `{key}` twice. Keep one.")
         return mapping
@@ -46,7 +43,6 @@ def separate(text: str) -> tuple[dict[str, Any], str]:
             )
         settings = _parse(text[opening.end() : closing.start()], toml, opening[0].count("\n") + 1)
         text = text[closing.end() :].lstrip("\n")
-    _refuse_stray_settings(text)
     return settings, text
 
 
@@ -64,19 +60,14 @@ def _parse(text: str, toml: bool, first_line: int) -> dict[str, Any]:
         raise BadInput("Its front matter is not a list of settings. Write each as `key: value`.")
     settings: dict[str, Any] = {}
     for written, value in table.items():
-        key = _key(written)
-        if key in _ACCESS_KEYS and key in settings:
+        key = snake_case(written)
+        if key in GUARDED and key in settings:
             raise BadInput(f"Its front matter sets `{key}` twice. Keep one.")
         settings[key] = value
     return settings
 
 
-def _key(written: str) -> str:
-    """`staffOnly`, `staff-only` and `Staff Only` are all `staff_only`."""
-    return re.sub("(?<=[a-z])(?=[A-Z])|[- ]", "_", written.strip()).lower()
-
-
-def _refuse_stray_settings(body: str) -> None:
+def refuse_stray_settings(body: str) -> None:
     pattern = re.compile(_RULES["stray_setting"])
     if not pattern.search(body):
         return
@@ -91,66 +82,10 @@ def _refuse_stray_settings(body: str) -> None:
         )
 
 
-def access(settings: dict[str, Any], default: Access) -> Access:
-    seen: set[int] = set()
-    for key, value in settings.items():
-        if key not in _ACCESS_KEYS and (meant := _resembles(key)):
-            raise BadInput(f"Its front matter has the key `{key}`. Did you mean `{meant}`?")
-        if key not in _ACCESS_KEYS and (buried := next(_buried(value, seen), None)):
-            raise BadInput(f"Its front matter has `{buried}` inside `{key}`. Give the setting a line of its own.")
-        undecided = "visibility" not in settings and default.visibility is not Visibility.AGENT_INTERNAL
-        if undecided and _unpublished(key, mark := scalar(settings, key).lower()):
-            raise BadInput(f"It is marked `{key}: {mark}`. Remove that, or give it a `visibility`.")
-    return Access(
-        visibility=_visibility(settings["visibility"]) if "visibility" in settings else default.visibility,
-        plans=_grants("plans", settings["plans"]) if "plans" in settings else default.plans,
-        roles=_grants("roles", settings["roles"]) if "roles" in settings else default.roles,
-    )
-
-
-def scalar(settings: dict[str, Any], key: str) -> str:
-    value = settings.get(key, "")
-    return "" if isinstance(value, list | dict) else " ".join(str(value).split())
-
-
-def _unpublished(key: str, value: str) -> bool:
-    return any(key in marks["keys"] and value in marks["values"] for marks in _RULES["unpublished"])
-
-
-def _resembles(key: str) -> str | None:
-    """The access key that this one misspells or contains, as `visiblity` and `allowed_roles` do."""
-    near = get_close_matches(key, _ACCESS_KEYS, n=1, cutoff=0.8)
-    words = re.findall("[a-z]+", key)
-    return next(iter(near or [name for name in _ACCESS_KEYS if name in words or name.rstrip("s") in words]), None)
-
-
-def _buried(value: Any, seen: set[int]) -> Iterator[str]:
-    """Access settings anywhere within a value."""
-    waiting = [value]
-    while waiting:
-        # YAML aliases can name one list a billion times.
-        if id(inner := waiting.pop()) in seen:
-            continue
-        seen.add(id(inner))
-        if isinstance(inner, dict):
-            yield from (key for key in map(_key, inner) if key in _ACCESS_KEYS)
-            waiting += inner.values()
-        elif isinstance(inner, list):
-            waiting += inner
-        elif isinstance(inner, str) and (stray := re.search(_RULES["stray_value"], inner)):
-            yield stray[0].strip()
-
-
-def _visibility(value: Any) -> Visibility:
-    written = value if isinstance(value, str) else "…"
-    try:
-        return Visibility(re.sub("[- ]", "_", written.strip().lower()))
-    except ValueError:
-        raise BadInput(f"`visibility: {written}` is not known. Use one of {', '.join(Visibility)}.") from None
-
-
-def _grants(key: str, value: Any) -> tuple[str, ...]:
-    names = value.split(",") if isinstance(value, str) else value
-    if not isinstance(names, list) or not all(isinstance(name, str) and name.strip() for name in names):
-        raise BadInput(f"Its `{key}` is not a list of names. Write it as `{key}: [first, second]`.")
-    return tuple(names)
+def refuse_written_audience(text: str) -> None:
+    """For a text that cannot have front matter, whose author may have believed that it can."""
+    if stray := re.search(_RULES["written_audience"], text.replace("\\", "")):
+        raise BadInput(
+            f"Its text has `{stray[0].strip()}`, which is no setting there. "
+            "Remove that, and put it in a source that has the right audience."
+        )

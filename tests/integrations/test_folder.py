@@ -3,8 +3,10 @@ import pytest
 from domain.access import Access
 from domain.errors import BadInput
 from domain.knowledge import Document
+from domain.listings import Skipped
 from domain.sources.folder import FolderSource
-from integrations.sources.folder import MAX_BYTES, MAX_MARKS, Skipped, read_folder
+from integrations.sources.folder import read_folder
+from integrations.sources.folder_formats import MAX_MARKS
 
 SEATS = "---\nvisibility: customer_internal\nplans: [Team]\nroles: admin, owner\n---\n# Seats\n\nRelease a seat.\n"
 
@@ -18,13 +20,15 @@ def read(folder, files, **settings):
 
 
 def test_a_file_becomes_a_document_with_its_path_link_and_access(tmp_path):
-    assert read(tmp_path, {"teams/seat limits.md": SEATS}, url="https://help.example/{path}") == [
+    found = read(tmp_path, {"teams/seat limits.md": SEATS}, url="https://help.example/{path}")
+    assert found == [
         Document(
             source="help",
             id="teams/seat limits.md",
             title="Seats",
             url="https://help.example/teams/seat%20limits",
             access=Access(visibility="customer_internal", plans=("team",), roles=("admin", "owner")),
+            stamp=found[0].stamp,
             text="# Seats\n\nRelease a seat.\n",
         )
     ]
@@ -45,7 +49,7 @@ def test_a_file_becomes_a_document_with_its_path_link_and_access(tmp_path):
 )
 def test_how_a_file_was_saved_changes_nothing(tmp_path, name, text):
     plain, variant = read(tmp_path, {"a.md": SEATS, name: text})
-    assert variant == plain.model_copy(update={"id": name})
+    assert variant == plain.model_copy(update={"id": name, "stamp": variant.stamp})
 
 
 def test_front_matter_overrides_only_what_it_names(tmp_path):
@@ -133,7 +137,7 @@ def test_yaml_aliases_are_not_expanded(tmp_path):
 
 
 def test_a_file_past_a_limit_is_skipped(tmp_path):
-    large, marked = read(tmp_path, {"a.md": "a" * (MAX_BYTES + 1), "b.md": "[" * (MAX_MARKS + 1)})
+    large, marked = read(tmp_path, {"a.md": "a" * 1_000_001, "b.md": "[" * (MAX_MARKS + 1)})
     assert "1,000,000 bytes" in large.why
     assert "50,000 lines" in marked.why
 
