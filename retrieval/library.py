@@ -14,8 +14,10 @@ from store import readable
 from store.readable import Reach
 
 _FOR_A_NOTE = 2
-# Below this logit the default reranker's passages are off the subject, and would only lengthen the note.
-_ON_THE_SUBJECT = -7
+# A passage that is off the subject would only lengthen the note. Rerankers judge answers to questions, and score
+# a request against a procedure low, so the subject is judged by this encoder's cosine.
+_JUDGE = "sentence-transformers/all-MiniLM-L6-v2"
+_ON_THE_SUBJECT = 0.3
 
 
 @dataclass(frozen=True)
@@ -39,11 +41,15 @@ class Library:
         return bool(found) and await answers(found)
 
     async def for_staff(self, settings: Settings, query: Query) -> list[StaffPassage]:
-        found = await self._find(settings, Reader(), Reach.INTERNAL, query)
+        found = (await self._find(settings, Reader(), Reach.INTERNAL, query))[:_FOR_A_NOTE]
+        if not found:
+            return []
+        texts = [f"{query.subject}\n{query.text}", *(f"{one.title}\n{one.text}" for one in found)]
+        asked, *vectors = await self.search.shelf.embed(settings.id, _JUDGE, texts, queries=False)
         return [
             StaffPassage(place=one.place, words=one.text)
-            for one in found[:_FOR_A_NOTE]
-            if one.relevance is not None and one.relevance > _ON_THE_SUBJECT
+            for one, vector in zip(found, vectors, strict=True)
+            if vector @ asked > _ON_THE_SUBJECT
         ]
 
     async def _find(self, settings: Settings, reader: Reader, reach: Reach, query: Query) -> list[Passage]:

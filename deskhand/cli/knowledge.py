@@ -83,9 +83,7 @@ def sources(tenant: str, as_json: bool) -> None:
         say(f"{status.name} ({status.kind}): {', '.join(str(mark) for mark in marks if mark)}")
         say(inset("\n".join([*_sync_lines(status), *_quality_lines(status)])))
     if statuses and statuses[0].reindexed is not None:
-        say(
-            f"The new encoder has embedded {statuses[0].reindexed:.0%} of the chunks. The old one serves until it is done."
-        )
+        say(f"The new encoder has embedded {statuses[0].reindexed:.0%} of the chunks. The old one still serves.")
     return None if statuses else say("The tenant has no sources.")
 
 

@@ -11,7 +11,7 @@ from retrieval.library import Library
 from retrieval.search import Search
 from store import tenants, turns
 from tests.rig.home import eventually
-from tests.rig.tenant import ANSWER, change_settings, read_settings
+from tests.rig.tenant import ANSWER, UNCOVERED, change_settings, read_settings
 
 SEATS = "How do I reassign a team seat?"
 PLANS, ROLES = ["solo", "team", "enterprise"], ["admin", "member"]
@@ -114,7 +114,7 @@ async def test_after_a_downgrade_the_reply_is_the_upgrade_link_and_none_of_the_a
     [
         ({"from": "cho@example.com"}, SEATS),
         ({"from": "ben@example.com", "verified": False}, SEATS),
-        ({"from": "ana@example.com"}, "Do you issue a certificate when I finish a course?"),
+        ({"from": "ana@example.com"}, UNCOVERED),
     ],
     ids=["lacks a role", "unverified", "answered nowhere"],
 )
@@ -155,6 +155,7 @@ async def test_a_staff_note_has_the_internal_procedure(new_tenant):
     turn = await tenant.ask("I bought the course 40 days ago. Can I still have a refund?")
     assert turn.reply is None
     assert "goodwill" in turn.escalation.note.partition("For staff only:")[2]
+    assert "For staff only" not in (await tenant.ask(UNCOVERED, conversation="c2")).escalation.note
 
 
 async def test_a_reply_from_a_review_only_source_is_held_in_auto_mode(tenant, desk):
