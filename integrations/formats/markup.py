@@ -13,6 +13,7 @@ _INLINE = re.compile(r"[\\`*\[\]<|~{]|&(?=#?\w{1,32};)|(?<![^\W_])_|_(?![^\W_])|
 _LINE_START = re.compile(r"(?m)^([ \t]*+)(?:([-+=>:]|!(?=!!)|\?(?=\?\?))|(\d{1,9})([.)])(?!\S))")
 _PROGRAM = re.compile(r"(?m)^(?:i(?=mport )|e(?=xport ))")
 _TITLE_WITHIN = 5_000
+_LONGEST_HEADING = 100
 _HEADING_ID = re.compile(r"\{[#.][^{}]*\}$")
 _BLOCKS = MarkdownIt().disable("inline")
 _SPANS = MarkdownIt()
@@ -61,3 +62,8 @@ def unmarked(line: str) -> str:
         part.content or " " * part.type.endswith("break") for part in parts if part.type not in ("image", "html_inline")
     )
     return " ".join("".join(words).split())
+
+
+def could_be_heading(line: str) -> bool:
+    """For a line whose only mark of a heading is that it is bold."""
+    return len(line) <= _LONGEST_HEADING and any(map(str.isalpha, line)) and not line.endswith((".", ",", ";", "!"))

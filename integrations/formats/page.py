@@ -1,10 +1,13 @@
 """What a file or a web page holds, whatever its format."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
 from domain.knowledge import Flaw
+from domain.wording import wording
+from integrations.formats import markup
 
 
 @dataclass(frozen=True)
@@ -19,3 +22,10 @@ class Page:
     flaws: tuple[Flaw, ...] = ()
     settings: dict[str, Any] = field(default_factory=dict)
     """Its named properties, such as `<meta>` tags, among which its audience may be."""
+
+
+def choose_title(text: str, recorded: str) -> str:
+    """A file's recorded title is often left over from the file that it was copied from, so a top heading wins."""
+    if text.startswith("# ") or re.search(wording("integrations.formats", "files")["titles"]["placeholder"], recorded):
+        recorded = ""
+    return recorded.strip() or markup.opening_heading(text)

@@ -1,0 +1,71 @@
+"""Removes running headers and footers, page numbers and tables of contents."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from integrations.formats.pdf.lines import RULES, Line
+
+_MARGIN = 0.14
+_MOST_LINES = 3
+# A chapter's name runs over only its own pages.
+_ENOUGH_PAGES = 4
+
+
+def body_size(pages: list[list[Line]]) -> float:
+    sizes: Counter[float] = Counter()
+    for line in (line for page in pages for line in page):
+        sizes[line.size] += 1 if line.code else len(line.text) + sum(len(cell) for row in line.rows for cell in row)
+    return sizes.most_common(1)[0][0] if sizes else 1
+
+
+def without_margins(pages: list[list[Line]]) -> list[list[Line]]:
+    body = body_size(pages)
+    outer = [list(_outer(page)) for page in pages]
+    repeats = Counter(
+        key
+        for number, lines in enumerate(outer)
+        for key in {key for line in lines for key in _keys(line, number, body)}
+    )
+    enough = max(2, min(_ENOUGH_PAGES, len(pages) // 2))
+    running = {
+        id(line)
+        for number, lines in enumerate(outer)
+        for line in lines
+        if re.search(RULES["page_number"], line.text)
+        or any(repeats[key] >= enough for key in _keys(line, number, body))
+    }
+    return [_without_contents([line for line in page if id(line) not in running]) for page in pages]
+
+
+def _outer(page: list[Line]) -> Iterator[Line]:
+    """The lines at the top and the bottom that a gap sets apart from the body."""
+    for downwards in (True, False):
+        lines = sorted(page, key=lambda line: line.top, reverse=not downwards)
+        apart = 0
+        for at, line in enumerate(lines[: 3 * _MOST_LINES]):
+            depth = line.top / line.height
+            if line.rows or (depth > _MARGIN if downwards else depth < 1 - _MARGIN):
+                break
+            if at + 1 == len(lines) or abs(lines[at + 1].top - line.top) > 1.6 * line.size:
+                apart = at + 1
+        yield from lines[:apart]
+
+
+def _keys(line: Line, page: int, body: float) -> Iterator[tuple[object, ...]]:
+    """What a running line repeats: its place and its words, but for a number that counts pages."""
+    place = round(10 * line.top / line.height), line.size
+    yield *place, line.text
+    if line.size <= body and not (line.bold and line.size == body):  # "Step 2" may head each page.
+        for number in list(re.finditer(r"\d{1,4}", line.text))[:9]:
+            rest = line.text[: number.start()], line.text[number.end() :]
+            yield *place, "".join(rest).strip(), int(number[0]) - page
+
+
+def _without_contents(page: list[Line]) -> list[Line]:
+    kept = [line for line in page if not re.search(RULES["contents_line"], line.text)]
+    return (
+        page
+        if len(kept) == len(page)
+        else [line for line in kept if not re.search(RULES["contents_heading"], line.text)]
+    )
