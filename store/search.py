@@ -65,3 +65,14 @@ async def candidates(
         limit=limit,
     )
     return [Candidate(Passage(**row, score=0), row["chunk"], row["cosine"], row["bm25"]) for row in rows]
+
+
+async def ids_within_reach(tx: Transaction, reader: Reader, reach: Reach, ids: Collection[str]) -> set[str]:
+    rows = await tx.rows(
+        f"WITH {reach.documents} SELECT id FROM readable WHERE id = ANY(%(ids)s)", **values(reader), ids=list(ids)
+    )
+    return {row["id"] for row in rows}
+
+
+async def count_chunks(tx: Transaction) -> int:
+    return int((await tx.one("SELECT count(*) FROM chunks WHERE tenant = %(tenant)s"))["count"])

@@ -1,0 +1,1 @@
+"""Scoring each step on a file of cases, and the benchmarks."""
