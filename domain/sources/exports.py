@@ -4,15 +4,23 @@ from typing import Literal
 
 from domain.access import Visibility
 from domain.sources.base import Source
+from domain.tables import Phrase
 
 
-class MacrosSource(Source):
+class ExportSource(Source):
+    path: Phrase
+    map: dict[str, str] = {}  # noqa: RUF012 (pydantic copies defaults)
+    """The column of each field, or "" to leave the field out."""
+    visibility: Visibility = Visibility.AGENT_INTERNAL
+
+
+class MacrosSource(ExportSource):
     kind: Literal["macros"]
-    path: str
-    visibility: Visibility = Visibility.AGENT_INTERNAL
+    placeholders: dict[str, str] = {}  # noqa: RUF012
+    """The text for placeholders that are the same in every reply, such as the company's name."""
 
 
-class ConversationsSource(Source):
+class ConversationsSource(ExportSource):
     kind: Literal["conversations"]
-    path: str
-    visibility: Visibility = Visibility.AGENT_INTERNAL
+    keep: tuple[Phrase, ...] = ()
+    """What looks personal and is not, such as the team's own address."""
