@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from domain.access import Visibility
 from domain.errors import Refused, Unavailable
-from domain.knowledge import Document
+from domain.knowledge import Document, SourceType
 from domain.listings import Failed, Gone, Skipped, Unchanged
 from domain.sources.site import SiteSource
 from integrations.sources.site import notice, read, visitor
@@ -20,6 +20,17 @@ from tests.rig.standin import Response, serving
 DOWN = Response(status=503, headers={"retry-after": 0})
 SIGN_IN = html("Welcome back", '<form><input name="user"><input type="password"></form><p>Forgot it? Ask us.</p>')
 ARTICLES = {"/help/refunds", "/help/invoices", "/help/seats"}
+PDF = b"""%PDF-1.4
+1 0 obj <</Type /Catalog /Pages 2 0 R>> endobj
+2 0 obj <</Type /Pages /Kids [3 0 R] /Count 1>> endobj
+3 0 obj <</Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Contents 4 0 R /Resources <</Font <</F 5 0 R>>>>>>
+endobj
+4 0 obj <</Length 71>> stream
+BT /F 12 Tf 70 500 Td (Refunds take five working days to arrive.) Tj ET
+endstream endobj
+5 0 obj <</Type /Font /Subtype /Type1 /BaseFont /Helvetica>> endobj
+trailer <</Root 1 0 R /Size 6>>
+%%EOF"""
 
 
 class Help(Site):
@@ -414,6 +425,8 @@ async def test_a_page_turns_private_though_its_lastmod_stays(mapped):
     await mapped.sync("/map.xml")
     mapped.pages["/help/refunds"] = SIGN_IN
     assert await mapped.sync("/map.xml") == {"/pricing"}
+    await mapped.sync("/map.xml")
+    assert "sign in" in mapped.index.of(Skipped)[0].why
 
 
 @pytest.mark.parametrize(
@@ -441,6 +454,24 @@ async def test_a_sitemap_of_another_host_is_refused(mapped, elsewhere):
     with pytest.raises(Refused, match=f"another host, such as {elsewhere.url}"):
         await mapped.sync("/map.xml")
     assert len(mapped.index.documents) == 2
+
+
+async def test_a_linked_pdf_is_read_once_and_a_damaged_one_is_named(mapped):
+    headers = {"content-type": "application/octet-stream", "last-modified": "Mon, 02 Mar 2026 10:00:00 GMT"}
+    manual = Response(PDF, headers=headers)
+    mapped.article("/help/refunds", "Refunds", links=["/files/terms.pdf", "/files/torn.pdf", "/help/seats"])
+    mapped.pages["/files/terms.pdf"] = lambda ask: (
+        Response(status=304) if "if-modified-since" in ask.headers else manual
+    )
+    mapped.pages["/files/torn.pdf"] = Response(PDF[:40])
+    assert await mapped.sync("/map.xml") == {"/help/refunds", "/pricing", "/files/terms.pdf"}
+    terms = mapped.index.documents["/files/terms.pdf"]
+    assert (terms.type, terms.updated_at) == (SourceType.PDF, datetime(2026, 3, 2, 10, tzinfo=UTC))
+    assert "Refunds take five working days to arrive." in terms.text
+    assert [entry.document for entry in mapped.index.of(Skipped)] == ["/files/torn.pdf"]
+    del mapped.pages["/files/torn.pdf"]
+    await mapped.sync("/map.xml")
+    assert Unchanged("/files/terms.pdf") in mapped.index.entries
 
 
 @pytest.mark.parametrize("place", ["/named.xml", "/help/sitemap.xml", "/sitemap.xml"])

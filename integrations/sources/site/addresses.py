@@ -1,7 +1,8 @@
 """One spelling for the many addresses that a page goes by."""
 
+from functools import lru_cache
 from typing import Any
-from urllib.parse import unquote, urlsplit, urlunsplit
+from urllib.parse import unquote, urljoin, urlsplit, urlunsplit
 
 import httpx2
 
@@ -17,22 +18,32 @@ def words(name: str) -> Any:
 def resolve(base: str, link: str) -> str | None:
     """Where a link leads, without fragment, credentials or tracking. None if that is no web page."""
     try:
-        url = httpx2.URL(base).join(link.strip().partition("#")[0])
+        address = urljoin(base, link.strip()).partition("#")[0]
+    except ValueError:
+        return None
+    url = _spelled(address) if len(address) <= MAX_LENGTH else None
+    # Sites that moved to HTTPS are full of older links.
+    if url and base.startswith("https:") and host(url) == host(base):
+        return f"https:{url.partition(':')[2]}"
+    return url
+
+
+# Every page repeats the menu.
+@lru_cache(maxsize=10_000)
+def _spelled(address: str) -> str | None:
+    try:
+        url = httpx2.URL(address)
         parts = urlsplit(str(url))
     except (httpx2.InvalidURL, ValueError):
         return None
-    if url.scheme not in ("http", "https") or not url.host or len(str(url)) > MAX_LENGTH:
+    if url.scheme not in ("http", "https") or not url.raw_host:
         return None
     path = parts.path.partition(";jsessionid=")[0] or "/"
     # A server may decode these after the scope and robots.txt were checked against the path as written.
     if ".." in unquote(path).replace("\\", "/").split("/"):
         return None
     query = "&".join(pair for pair in parts.query.split("&") if pair and not _tracks(_name(pair)))
-    scheme = url.scheme
-    # Sites that moved to HTTPS are full of older links.
-    if base.startswith("https:") and url.netloc == httpx2.URL(base).netloc:
-        scheme = "https"
-    return urlunsplit((scheme, url.netloc.decode(), path, query, ""))
+    return urlunsplit((url.scheme, url.netloc.decode(), path, query, ""))
 
 
 def host(url: str) -> str:

@@ -18,7 +18,7 @@ from integrations.sources.site.frontier import Frontier
 from integrations.sources.site.pages import Reading, read_answer
 from integrations.sources.site.scope import Scope
 from integrations.sources.site.stamps import Stamp, digest
-from integrations.sources.site.visitor import Absent, Visitor
+from integrations.sources.site.visitor import Absence, Absent, Visitor
 
 MAX_BYTES = 20_000_000
 
@@ -78,8 +78,7 @@ class Crawl:
 
     async def _entries(self, asked: str, answer: httpx2.Response | Absent, seek: bool) -> list[Entry]:
         if isinstance(answer, Absent):
-            self.reasons[answer.why] += 1
-            return self._gone(asked)
+            return self._left_out(asked, answer.why, private=answer.why is Absence.PRIVATE)
         url = str(answer.url)
         self._tried.add(url)
         moved = self._gone(asked) if identity(url) != identity(asked) else []
@@ -94,10 +93,8 @@ class Crawl:
             self.reasons["is not in `include`"] += 1
             return moved
         if reading.page is None:
-            self.reasons[reading.why] += 1
             self.blind |= bool(reading.mend)
-            told = [Skipped(identity(url), f"It {reading.why}. {reading.mend}")] if reading.mend else []
-            return moved + (told or self._gone(url))
+            return moved + self._left_out(url, reading.why, reading.mend, private=reading.private)
         stamp = self._new_stamp(answer, reading.page, links)
         if seek and (canonical := reading.canonical) and self._is_wanted(canonical):
             moved += [entry async for entry in self.visit(canonical, seek=False)]
@@ -133,6 +130,13 @@ class Crawl:
         self._texts.add(stamp.text)
         self.indexed[identity(stamp.url)] = stamp
         return True
+
+    def _left_out(self, url: str, why: str, mend: str = "", *, private: bool) -> list[Entry]:
+        """Every site links to its sign-in page, so a private page is worth a word only if a sitemap offers it."""
+        self.reasons[why] += 1
+        if private and identity(url) in self.lastmods and not self.stamp(url):
+            mend = "Only public pages are read."
+        return [Skipped(identity(url), f"It {why}. {mend}")] if mend else self._gone(url)
 
     def _gone(self, url: str) -> list[Entry]:
         return [Gone(identity(url))] if self.stamp(url) and identity(url) not in self.indexed else []

@@ -2,7 +2,9 @@
 
 import re
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from email.utils import parsedate_to_datetime
 
 import httpx2
 from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
@@ -12,6 +14,7 @@ from domain.errors import TooLarge
 from domain.knowledge import SourceType
 from integrations.formats.html import read_page
 from integrations.formats.page import Page
+from integrations.formats.pdf import read_pdf
 from integrations.sources.site.addresses import resolve, words
 from integrations.sources.site.visitor import AGENT
 
@@ -40,6 +43,8 @@ class Reading:
 def read_answer(response: httpx2.Response) -> Reading:
     """Raises `BadInput` for a page that is past a limit or broken."""
     directives = {word for line in response.headers.get_list("x-robots-tag") for word in _directives(line)}
+    if response.content.startswith(b"%PDF-") or "application/pdf" in response.headers.get("content-type", ""):
+        return Reading(why="is marked noindex") if directives & {"noindex", "none"} else _read_pdf(response)
     if "html" not in response.headers.get("content-type", "html").lower():
         return Reading(why="is neither HTML nor PDF")
     if len(response.content) > MAX_HTML_BYTES:
@@ -64,6 +69,16 @@ def read_answer(response: httpx2.Response) -> Reading:
     )
 
 
+def _read_pdf(response: httpx2.Response) -> Reading:
+    page = read_pdf(response.content)
+    with suppress(ValueError):
+        # For a page this is only the time of the last deployment, but a PDF is rarely written again.
+        page = replace(
+            page, updated_at=page.updated_at or parsedate_to_datetime(response.headers.get("last-modified", ""))
+        )
+    return Reading(page, SourceType.PDF)
+
+
 def _directives(line: str) -> set[str]:
     """A header can name the robot that it is meant for, as in `googlebot: noindex`."""
     name, colon, rest = line.lower().partition(":")
@@ -81,11 +96,11 @@ def _targets(tree: Tag, selector: str, base: str) -> tuple[str, ...]:
 def _judge(page: Page, tree: Tag) -> Reading:
     prose, linked, links = _measure(page.text)
     titles = {part.strip(" .!") for part in _TITLE_PARTS.split(page.title.lower())}
-    in_furniture = {id(tag) for box in tree.select(words("furniture")) for tag in box.find_all(("input", "form"))}
-    asks_password = any(id(tag) not in in_furniture for tag in tree.select('input[type="password" i]'))
-    has_form = any(id(tag) not in in_furniture for tag in tree.find_all("form"))
+    fields = tree.select('form, input[type="password" i]', limit=20) if prose < _SIGN_IN_WORDS else []
+    own = {tag.name for tag in fields if not tag.css.closest(words("furniture"))}
+    asks_password, has_form = "input" in own, "form" in own
     titled_sign_in = not titles.isdisjoint(words("sign_in_titles")) and (has_form or prose < _NOTICE_WORDS / 2)
-    if (asks_password and prose < _SIGN_IN_WORDS) or (titled_sign_in and prose < _NOTICE_WORDS):
+    if asks_password or (titled_sign_in and prose < _NOTICE_WORDS):
         return Reading(private=True, why="asks visitors to sign in")
     if prose < _NOTICE_WORDS and not titles.isdisjoint(words("missing_titles")):
         return Reading(why="says that it was not found")
