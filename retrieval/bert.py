@@ -10,18 +10,22 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 from onnxruntime.quantization import quantize_dynamic
 from safetensors.numpy import load_file
 
-from domain.errors import BadInput
+from retrieval.blueprint import Blueprint
 
 _FUSED = "com.microsoft"
+
+
+def _plain(name: str) -> str:
+    """Early checkpoints have TensorFlow's names for a normalisation's weights."""
+    return name.removeprefix("bert.").replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")
 
 
 class _Graph:
     def __init__(self, checkpoint: Path) -> None:
         self.config = json.loads((checkpoint / "config.json").read_bytes())
-        if self.config["model_type"] != "bert":
-            raise BadInput(f"{checkpoint} holds a {self.config['model_type']} model, and only BERT is supported.")
-        saved = load_file(checkpoint / "model.safetensors")
-        self.weights = {name.removeprefix("bert."): value for name, value in saved.items()}
+        saved = (item for file in sorted(checkpoint.glob("model*.safetensors")) for item in load_file(file).items())
+        self.weights = {_plain(name): value for name, value in saved}
+        self.epsilon = self.config.get("layer_norm_eps", 1e-12)
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -47,14 +51,12 @@ class _Graph:
     def residual(self, value: str, skip: str, layer: str) -> str:
         weights = (self.weight(f"{layer}.{name}") for name in ("LayerNorm.weight", "LayerNorm.bias", "dense.bias"))
         dense = self.times(value, f"{layer}.dense")
-        epsilon = self.config["layer_norm_eps"]
-        return self.node("SkipLayerNormalization", dense, skip, *weights, domain=_FUSED, epsilon=epsilon)
+        return self.node("SkipLayerNormalization", dense, skip, *weights, domain=_FUSED, epsilon=self.epsilon)
 
     def embeddings(self) -> str:
         tables = (f"{kind}_embeddings.weight" for kind in ("word", "position", "token_type"))
         weights = (self.weight(f"embeddings.{name}") for name in (*tables, "LayerNorm.weight", "LayerNorm.bias"))
-        epsilon = self.config["layer_norm_eps"]
-        output = self.node("EmbedLayerNormalization", "ids", "types", *weights, domain=_FUSED, epsilon=epsilon)
+        output = self.node("EmbedLayerNormalization", "ids", "types", *weights, domain=_FUSED, epsilon=self.epsilon)
         self.nodes[-1].output.append("unused_mask")  # The operator insists on a second output.
         return output
 
@@ -73,21 +75,23 @@ class _Graph:
         wide = self.node("BiasGelu", wide, self.weight(f"{name}.intermediate.dense.bias"), domain=_FUSED)
         return self.residual(wide, hidden, f"{name}.output")
 
-    def output(self) -> str:
-        """A cross-encoder's logit, or the mean of a sentence encoder's token vectors."""
+    def output(self, blueprint: Blueprint) -> str:
+        """A cross-encoder's logit, or a sentence encoder's pooled token vectors."""
         hidden = self.embeddings()
         for number in range(self.config["num_hidden_layers"]):
             hidden = self.layer(hidden, f"encoder.layer.{number}")
-        if "classifier.weight" not in self.weights:
-            return self.node("ReduceMean", hidden, axes=[1], keepdims=0)
+        if blueprint.role == "encoder" and blueprint.pooling != "cls":
+            return self.node(f"Reduce{blueprint.pooling.title()}", hidden, axes=[1], keepdims=0)
         first_token = self.node("Gather", hidden, self.constant(np.array(0)), axis=1)
+        if blueprint.role == "encoder":
+            return first_token
         return self.linear(self.node("Tanh", self.linear(first_token, "pooler.dense")), "classifier")
 
 
-def convert(checkpoint: Path, target: Path) -> None:
+def convert(checkpoint: Path, target: Path, blueprint: Blueprint) -> None:
     """The graph has no attention mask: it takes one unpadded text at a time, which is as fast as a batch."""
     graph = _Graph(checkpoint)
-    output = helper.make_tensor_value_info(graph.output(), TensorProto.FLOAT, [1, "width"])
+    output = helper.make_tensor_value_info(graph.output(blueprint), TensorProto.FLOAT, [1, "width"])
     inputs = [helper.make_tensor_value_info(name, TensorProto.INT32, [1, "tokens"]) for name in ("ids", "types")]
     model = helper.make_model(
         helper.make_graph(graph.nodes, "bert", inputs, [output], graph.constants),

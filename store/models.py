@@ -1,0 +1,100 @@
+"""A tenant's own models, and which tuned reranker stands in for which."""
+
+from collections.abc import AsyncIterator, Iterable
+from datetime import timedelta
+from typing import NamedTuple
+
+from store import tenants
+from store.database import Transaction
+
+
+class Piece(NamedTuple):
+    file: str
+    number: int
+    content: bytes
+
+
+async def has(tx: Transaction, name: str) -> bool:
+    return bool(await tx.first("SELECT true FROM models WHERE tenant = %(tenant)s AND name = %(name)s", name=name))
+
+
+async def put(tx: Transaction, name: str, pieces: Iterable[Piece]) -> None:
+    if await tx.execute("INSERT INTO models VALUES (%(tenant)s, %(name)s) ON CONFLICT DO NOTHING", name=name):
+        for piece in pieces:
+            await tx.execute(
+                "INSERT INTO model_pieces VALUES (%(tenant)s, %(name)s, %(file)s, %(number)s, %(content)s)",
+                name=name,
+                **piece._asdict(),
+            )
+
+
+async def pieces(tx: Transaction, name: str) -> AsyncIterator[Piece]:
+    """In order, and only one in memory at a time."""
+    places = await tx.rows(
+        "SELECT file, piece FROM model_pieces WHERE tenant = %(tenant)s AND model = %(name)s ORDER BY file, piece",
+        name=name,
+    )
+    for place in places:
+        row = await tx.one(
+            """SELECT content FROM model_pieces
+               WHERE tenant = %(tenant)s AND model = %(name)s AND file = %(file)s AND piece = %(piece)s""",
+            name=name,
+            **place,
+        )
+        yield Piece(place["file"], place["piece"], row["content"])
+
+
+async def prune(tx: Transaction, grace: timedelta) -> None:
+    """Drops the models that no tuning, no index and no version that served within `grace` names."""
+    await tx.execute(
+        """DELETE FROM models WHERE tenant = %(tenant)s
+           AND name NOT IN (SELECT unnest(ARRAY[original, tuned]) FROM tunings WHERE tenant = %(tenant)s)
+           AND NOT EXISTS (SELECT FROM indexes WHERE tenant = %(tenant)s AND to_jsonb(name) IN (serving, wanted))
+           AND NOT EXISTS (
+               SELECT FROM tenant_versions
+               WHERE tenant = %(tenant)s AND name IN (settings #>> '{search,encoder}', settings #>> '{search,reranker}')
+                 AND version >= (SELECT coalesce(max(version), 0) FROM tenant_versions
+                                 WHERE tenant = %(tenant)s AND applied_at <= now() - %(grace)s))""",
+        grace=grace,
+    )
+
+
+async def last_chosen(tx: Transaction) -> tuple[object, object]:
+    """The encoder and the reranker of the latest stored version, as JSON. Both are None before the first."""
+    row = await tx.first(
+        """SELECT settings #> '{search,encoder}' AS encoder, settings #> '{search,reranker}' AS reranker
+           FROM tenant_versions WHERE tenant = %(tenant)s ORDER BY version DESC LIMIT 1"""
+    )
+    return (row["encoder"], row["reranker"]) if row else (None, None)
+
+
+async def tuned(tx: Transaction, original: str) -> str:
+    """The reranker that serves when the settings name this one."""
+    row = await tx.first("SELECT tuned FROM tunings WHERE tenant = %(tenant)s AND original = %(name)s", name=original)
+    return str(row["tuned"]) if row else original
+
+
+async def original(tx: Transaction, serving: str) -> str:
+    """The reranker that this one was tuned from, or itself."""
+    row = await tx.first("SELECT original FROM tunings WHERE tenant = %(tenant)s AND tuned = %(name)s", name=serving)
+    return str(row["original"]) if row else serving
+
+
+async def replace_reranker(tx: Transaction, serving: str, successor: str) -> int | None:
+    """The tenant's next version, which differs only in this. None, to be rolled back, if `serving` no longer is."""
+    version = await tenants.next_version(tx)
+    settings = (await tenants.load(tx, version - 1)).settings
+    if settings.search.reranker != serving:
+        return None
+    names = {"original": await original(tx, serving), "tuned": successor}
+    await tx.execute("DELETE FROM tunings WHERE tenant = %(tenant)s AND original = %(original)s", **names)
+    if names["original"] != successor:
+        await tx.execute("INSERT INTO tunings VALUES (%(tenant)s, %(original)s, %(tuned)s)", **names)
+    search = settings.search.model_copy(update={"reranker": successor})
+    await tenants.put_version(tx, version, settings.model_copy(update={"search": search}), ())
+    await tx.execute(
+        """INSERT INTO accounts SELECT tenant, %(version)s, address, account FROM accounts
+           WHERE tenant = %(tenant)s AND version = %(version)s - 1""",
+        version=version,
+    )
+    return version
