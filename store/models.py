@@ -1,9 +1,11 @@
 """A tenant's own models, and which tuned reranker stands in for which."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Collection, Iterable
 from datetime import timedelta
 from typing import NamedTuple
 
+from domain.access import Access
+from domain.text import storable
 from store import tenants
 from store.database import Transaction
 
@@ -98,3 +100,13 @@ async def replace_reranker(tx: Transaction, serving: str, successor: str) -> int
         version=version,
     )
     return version
+
+
+async def customer_audiences(tx: Transaction, ids: Collection[str]) -> dict[str, Access]:
+    """Who may read each of these documents. Staff-only and unknown ones are left out."""
+    rows = await tx.rows(
+        """SELECT id, visibility, plans, roles FROM documents
+           WHERE tenant = %(tenant)s AND id = ANY(%(ids)s) AND visibility <> 'agent_internal' ORDER BY key""",
+        ids=[storable(one) for one in ids],
+    )
+    return {row["id"]: Access.model_validate(row) for row in rows}

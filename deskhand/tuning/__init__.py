@@ -1,0 +1,1 @@
+"""Fine-tuning a tenant's reranker on its own questions."""
