@@ -13,6 +13,7 @@ from activities.reindex import start_reindex
 from deskhand import syncs
 from deskhand.desk import Desk
 from domain.accounts import Account
+from domain.backends import File
 from domain.errors import BadInput, Unavailable
 from domain.listings import Entry, Known, Report
 from domain.settings import Settings, parse_settings
@@ -60,7 +61,9 @@ class Applied:
 def check(path: Path, warn: Callable[[str], None]) -> TenantFolder:
     """Raises `BadInput` for what would stop an apply before it began, and warns of what would not work."""
     settings = _settings(path / "tenant.toml")
-    accounts, problems = read_accounts(path / settings.accounts.path) if settings.accounts else ([], [])
+    accounts, problems = (
+        read_accounts(path / settings.accounts.path) if isinstance(settings.accounts, File) else ([], [])
+    )
     for problem in problems:
         warn(problem)
     for source in settings.sources:

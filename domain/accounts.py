@@ -15,6 +15,9 @@ class Purchase(Value):
     product: str
     purchased_on: date | None = None
     amount: Decimal | None = None
+    currency: str | None = None
+    id: str | None = None
+    """The tenant's own, or the charge's in Stripe."""
 
 
 class Account(Value):

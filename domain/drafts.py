@@ -5,9 +5,11 @@ from typing import Literal
 
 from domain.accounts import Account
 from domain.knowledge import Citation, Passage
+from domain.memory import Exchange
+from domain.outcomes import Reason
 from domain.values import Value
 
-Engine = Literal["local"]
+Engine = Literal["local", "needle", "sword"]
 
 
 class IssueCode(StrEnum):
@@ -17,6 +19,7 @@ class IssueCode(StrEnum):
     FABRICATION = "fabrication"
     UNBACKED_ACTION = "unbacked_action"
     MISSING_CITATION = "missing_citation"
+    POLICY = "policy"
     TOO_SHORT = "too_short"
     TOO_LONG = "too_long"
 
@@ -32,10 +35,21 @@ class Issue(Value):
 
 class Verdict(Value):
     issues: tuple[Issue, ...] = ()
+    strict: bool = False
+    """Whether warnings count as errors."""
 
     @property
     def valid(self) -> bool:
-        return all(issue.code in WARNINGS for issue in self.issues)
+        return all(issue.code in WARNINGS and not self.strict for issue in self.issues)
+
+
+class Claim(Value):
+    """One of a hosted writer's sentences, exactly as it stands in the draft, and the sources that it names."""
+
+    text: str
+    passages: tuple[int, ...] = ()
+    """Places in `Brief.passages`, as the model gave them, so they may not exist."""
+    account: bool = False
 
 
 class Draft(Value):
@@ -43,8 +57,15 @@ class Draft(Value):
     """The whole reply, citation line included. Nothing is added after validation."""
     citations: tuple[Citation, ...]
     engine: Engine
+    claims: tuple[Claim, ...] = ()
+    unanswered: tuple[str, ...] = ()
+    """The message's other questions, which a person must get."""
     upgrade: bool = False
     """It is the fixed offer of a higher plan, which cites nothing."""
+
+
+class Abstention(Value):
+    reason: Reason = Reason.NO_ANSWER
 
 
 class Refusal(Value):
@@ -57,14 +78,27 @@ class Remark(Value):
     text: str
 
 
+class Part(Value):
+    """One of a message's several questions, with its own search's passages, best first."""
+
+    question: str
+    passages: tuple[Passage, ...]
+
+
 class Brief(Value):
     """All that a writer sees. It has no field for a failure, so no reply can mention one."""
 
     question: str
     subject: str = ""
     passages: tuple[Passage, ...] = ()
-    """Best first."""
+    """Best first. Those of `parts` and the results of tools are among them."""
+    parts: tuple[Part, ...] = ()
+    """Empty unless the message asks more than one thing."""
+    category: str = ""
+    greet: bool = True
+    """False when other words will open the reply."""
     account: Account | None = None
     history: tuple[Remark, ...] = ()
+    memory: tuple[Exchange, ...] = ()
     refusals: tuple[Refusal, ...] = ()
     """This turn's earlier drafts, oldest first, with what was wrong with each."""

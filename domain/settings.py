@@ -9,14 +9,18 @@ from pydantic import AfterValidator, Field, HttpUrl, ValidationError, model_vali
 
 from domain.access import Grant, Reader
 from domain.accounts import Account
+from domain.actions import Action
+from domain.backends import Accounts, Tool
 from domain.errors import BadInput, complaints
+from domain.hosted import HostedModels
+from domain.replies import Replies
+from domain.reports import ReportKind
 from domain.search import SearchSettings
 from domain.sources import AnySource
 from domain.sources.base import RemoteSource
 from domain.tables import Name, Phrase, Probability, Table, Variable
-from domain.triage import Category
+from domain.triage import Signal
 from domain.values import Value
-from domain.wording import wording
 
 _DAY = 86_400
 
@@ -51,11 +55,6 @@ class Instructor(Table):
     contact: Phrase
 
 
-class AccountsFile(Table):
-    kind: Literal["file"]
-    path: str
-
-
 class WebhookChannel(Table):
     name: Name
     kind: Literal["webhook"]
@@ -65,17 +64,10 @@ class WebhookChannel(Table):
 
 class Routing(Table):
     min_confidence: Probability = 0.5
-    categories: dict[Category, Route] = {}  # noqa: RUF012 (pydantic copies defaults)
-
-
-class Replies(Table):
-    attempts: int = Field(3, ge=1, le=10)
-    min_confidence: Probability = 0.5
-    min_words: int = Field(3, ge=0)
-    max_words: int = Field(300, ge=1)
-    banned_phrases: tuple[Phrase, ...] = Field(
-        default_factory=lambda: tuple(wording("domain", "banned_phrases")["phrases"])
-    )
+    min_silence_confidence: Probability = 0.5
+    turns_without_progress: int = Field(3, ge=2)
+    categories: dict[Phrase, Route] = {}  # noqa: RUF012 (pydantic copies defaults)
+    signals: dict[Signal, Route] = {}  # noqa: RUF012
 
 
 class Timing(Table):
@@ -83,6 +75,7 @@ class Timing(Table):
     longest_burst_seconds: float = Field(30, ge=0, le=_DAY)
     step_attempts: int = Field(6, ge=1, le=100)
     step_seconds: float = Field(300, gt=0, le=_DAY)
+    lookup_seconds: float = Field(1.2, gt=0, le=25)
     stuck_seconds: float = Field(30, ge=0, le=_DAY)
     deadline_seconds: float = Field(900, gt=0, le=7 * _DAY)
     review_seconds: float = Field(4 * 3600, ge=0, le=30 * _DAY)
@@ -105,7 +98,13 @@ class Settings(Table):
     upgrade_url: HttpUrl | None = None
     plans: tuple[Grant, ...] = ()
     """Lowest first."""
-    accounts: AccountsFile | None = None
+    accounts: Accounts | None = None
+    tools: tuple[Tool, ...] = ()
+    actions: tuple[Action, ...] = ()
+    reports: tuple[ReportKind, ...] = ()
+    examples: str | None = None
+    default_categories: bool = True
+    models: HostedModels = Field(default_factory=HostedModels)
     sources: tuple[AnySource, ...] = ()
     search: SearchSettings = Field(default_factory=SearchSettings)
     channels: tuple[WebhookChannel, ...] = ()
@@ -118,10 +117,35 @@ class Settings(Table):
         channels = [*DIRECT_CHANNELS, *(channel.name for channel in self.channels)]
         # A source's webhook and a channel's share one route.
         channels += [source.name for source in self.remote_sources if source.webhook_secret_env]
-        for kind, names in ("source", [source.name for source in self.sources]), ("channel or webhook", channels):
+        groups = {
+            "source or tool": [*(source.name for source in self.sources), *(tool.name for tool in self.tools)],
+            "channel or webhook": channels,
+            "action or report": [*(action.name for action in self.actions), *(report.name for report in self.reports)],
+        }
+        for kind, names in groups.items():
             if taken := [name for name in names if names.count(name) > 1]:
                 raise ValueError(f"The {kind} name `{taken[0]}` is already taken. Choose another.")
         return self
+
+    @model_validator(mode="after")
+    def _references_exist(self) -> Self:
+        for report in self.reports:
+            if report.known and not self.tool(report.known):
+                raise ValueError(f"The report `{report.name}` names the tool `{report.known}`, which is not declared.")
+        if self.actions and not self.accounts:
+            raise ValueError("Actions are decided from a customer's account, so they need `[accounts]`.")
+        if not (self.default_categories or self.examples):
+            raise ValueError("`default_categories = false` needs `examples`.")
+        return self
+
+    def tool(self, name: str | None) -> Tool | None:
+        return next((tool for tool in self.tools if tool.name == name), None)
+
+    def action(self, name: str | None) -> Action | None:
+        return next((action for action in self.actions if action.name == name), None)
+
+    def report(self, name: str | None) -> ReportKind | None:
+        return next((report for report in self.reports if report.name == name), None)
 
     def reader(
         self, account: Account | None, locale: str | None = None, version: str | None = None, at: datetime | None = None

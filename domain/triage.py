@@ -29,6 +29,15 @@ class Signal(StrEnum):
     AUTOMATED = "automated"
     VENDOR_OUTREACH = "vendor_outreach"
     WANTS_PERSON = "wants_person"
+    DELETE_DATA = "delete_data"
+    OVERRIDE_ATTEMPT = "override_attempt"
+    ASKS_IF_PERSON = "asks_if_person"
+    OTHER_LANGUAGE = "other_language"
+    ONLY_ATTACHMENT = "only_attachment"
+    UNCLEAR = "unclear"
+    POLICY_QUESTION = "policy_question"
+    UNHELPED = "unhelped"
+    REPEATS = "repeats"
 
 
 class Said(Value):
@@ -46,6 +55,8 @@ class Thread(Value):
     """The burst that the turn answers, oldest first."""
     continues: bool = False
     """Whether the conversation had messages before these."""
+    earlier: tuple[str, ...] = ()
+    """What this customer last wrote before them, oldest first."""
     instructor: str | None = None
 
 
@@ -54,3 +65,6 @@ class Classification(Value):
     confidence: float
     classified_by: Literal["rule", "local", "model"]
     signals: tuple[Signal, ...] = ()
+    intent: str | None = None
+    """The name of the tenant's action that is asked for, or of the report that is made."""
+    tools: tuple[str, ...] = ()

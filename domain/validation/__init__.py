@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from domain.drafts import Issue, IssueCode, Verdict
-from domain.settings import Replies
+from domain.replies import Replies
 from domain.text import abridge
 from domain.validation.clauses import clauses
 from domain.validation.conduct import actions, commentary, leaks

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from domain.drafts import WARNINGS, Brief, Draft, IssueCode
 from domain.knowledge import Passage
-from domain.settings import Replies
+from domain.replies import Replies
 from engines.local.confidence import CANDIDATES, Candidate, confidences, coverage
 from engines.local.excerpts import MAX_WORDS, excerpts, without_empty_promises
 from engines.local.mending import mend

@@ -6,7 +6,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from domain.drafts import IssueCode
-from domain.settings import Replies
+from domain.replies import Replies
 from domain.validation import LONGEST_REPLY, validate
 
 TOPICS = tomllib.loads((Path(__file__).parent / "validation_cases.toml").read_text(encoding="utf-8"))["topics"]

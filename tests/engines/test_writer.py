@@ -3,7 +3,7 @@ import pytest
 from domain.accounts import Account
 from domain.drafts import Brief, Refusal
 from domain.knowledge import Passage
-from domain.settings import Replies
+from domain.replies import Replies
 from domain.validation import validate
 from engines.local.writer import LocalWriter
 
