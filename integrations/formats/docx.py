@@ -27,6 +27,7 @@ _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 # An encrypted document is no zip file, and neither is an old .doc.
 _COMPOUND_FILE = bytes.fromhex("d0cf11e0")
 _NUMBER = "deskhand-number-"
+Styles = dict[str | None, etree._Element]
 
 
 def read_docx(content: bytes) -> Page:
@@ -67,16 +68,13 @@ def _unpack(content: bytes) -> dict[str, etree._Element]:
 
 def _repack(parts: dict[str, etree._Element]) -> BytesIO:
     """Mammoth shows hidden text, and starts a list at 1 again after each picture or note."""
-    hidden_styles = {
-        style.get(f"{_W}styleId") for part in parts.values() for style in part.iter(f"{_W}style") if _is_hidden(style)
-    }
+    styles = {style.get(f"{_W}styleId"): style for part in parts.values() for style in part.iter(f"{_W}style")}
     with ZipFile(packed := BytesIO(), "w") as archive:
         for name, part in parts.items():
             for tag in list(part.iter(f"{_W}r", f"{_W}p")):
-                style = _value(tag, "rPr/rStyle") or _value(tag, "pPr/pStyle")
-                if _is_hidden(tag) or (style and style in hidden_styles):
+                if _property(tag, "rPr/vanish", styles) in ("true", "1", "on"):
                     tag.clear()
-            _mark_numbers(part)
+            _mark_numbers(part, styles)
             archive.writestr(name, etree.tostring(part))
     return packed
 
@@ -86,16 +84,18 @@ def _value(tag: etree._Element, path: str) -> str | None:
     return None if found is None else found.get(f"{_W}val", "true")
 
 
-def _is_hidden(tag: etree._Element) -> bool:
-    return _value(tag, "rPr/vanish") in ("true", "1", "on")
+def _property(tag: etree._Element, path: str, styles: Styles) -> str | None:
+    """As a run or a paragraph sets it, or else its style."""
+    style = styles.get(_value(tag, "rPr/rStyle") or _value(tag, "pPr/pStyle") or "")
+    return _value(tag, path) or (None if style is None else _value(style, path))
 
 
-def _mark_numbers(part: etree._Element) -> None:
+def _mark_numbers(part: etree._Element, styles: Styles) -> None:
     """Puts the number of each top-level item in a bookmark, which Mammoth hands through."""
     counts: Counter[str] = Counter()
     for paragraph in part.iter(f"{_W}p"):
-        listing = _value(paragraph, "pPr/numPr/numId")
-        if listing and _value(paragraph, "pPr/numPr/ilvl") in ("0", None):
+        listing = _property(paragraph, "pPr/numPr/numId", styles)
+        if listing and _property(paragraph, "pPr/numPr/ilvl", styles) in ("0", None):
             counts[listing] += 1
             etree.SubElement(paragraph, f"{_W}bookmarkStart", {f"{_W}name": f"{_NUMBER}{counts[listing]}"})
 

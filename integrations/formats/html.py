@@ -1,12 +1,11 @@
 """HTML as Markdown."""
 
 import re
-import warnings
 from contextlib import suppress
 from datetime import datetime
 from urllib.parse import urljoin
 
-from bs4 import BeautifulSoup, Comment, Tag, UnicodeDammit, UnusualUsageWarning
+from bs4 import BeautifulSoup, Comment, Tag, UnicodeDammit
 
 from domain.errors import BadInput, TooLarge
 from domain.text import storable
@@ -18,8 +17,8 @@ from integrations.formats.page import Page
 
 __all__ = ["Page", "decode", "read_decoded", "read_page", "to_markdown"]
 
-MAX_TAGS = 100_000
-MAX_DEPTH = 150
+MAX_TAGS = 50_000
+MAX_DEPTH = 100
 _META = wording("integrations.formats", "html")["meta"]
 
 
@@ -56,10 +55,9 @@ def read_decoded(text: str, url: str | None = None) -> Page:
         with suppress(ValueError):
             url = urljoin(url or "", str(base["href"]))
     drop_unseen(tree)
-    if heading := top_heading(tree, title):
-        title = words(heading)
+    heading = top_heading(tree, title)
     return Page(
-        title=title,
+        title=words(heading) if heading else title,
         text=_markdown(article(tree, heading), url),
         description=next((" ".join(meta[name].split()) for name in _META["description"] if meta.get(name)), ""),
         locale=locale or None,
@@ -71,8 +69,8 @@ def read_decoded(text: str, url: str | None = None) -> Page:
 def _parse(html: str) -> BeautifulSoup:
     if html.count("<") - html.count("</") > MAX_TAGS:
         raise TooLarge(f"It has more than {MAX_TAGS:,} tags. Split it into several pages.")
-    with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
-        tree = BeautifulSoup(storable(html).replace("\r\n", "\n").replace("\r", "\n"), "lxml")
+    # Without the doctype, Beautiful Soup warns of a text that looks like XML or an address.
+    tree = BeautifulSoup("<!DOCTYPE html>" + storable(html).replace("\r\n", "\n").replace("\r", "\n"), "lxml")
     level: list[Tag] = [tree]
     for _ in range(MAX_DEPTH):
         level = [child for tag in level for child in tag.children if isinstance(child, Tag)]

@@ -1,51 +1,66 @@
 """Finds the article among a page's menus, banners and widgets."""
 
 import re
+from itertools import islice
 
 from bs4 import Tag
 
 from domain.wording import wording
 from integrations.formats.html_markdown import classes, words
-from integrations.formats.html_shapes import HEADINGS, elements
+from integrations.formats.html_shapes import HEADINGS, drop, elements
 
 _RULES = wording("integrations.formats", "html")
 _FURNITURE = _RULES["furniture"]
 _BOXES = ("aside", "div", "footer", "form", "header", "nav", "ol", "p", "section", "table", "td", "ul", "a")
 _LONGEST_WIDGET = 400
+_MAX_WIDGETS = 20
 
 
 def top_heading(page: Tag, title: str) -> Tag | None:
-    """The article's own heading. Many sites give their logo an `h1` too."""
-    headings = [tag for tag in page.find_all("h1", limit=20) if words(tag)]
+    """The article's own heading. Many sites give their logo an `h1` too, or only their logo."""
+
+    def is_logo(tag: Tag) -> bool:
+        if tag.find_parent(("article", "main")):
+            return False
+        linked = tag.find_parent(("a", "nav")) or (tag.a and not str(tag.a.get("href")).startswith("#"))
+        return not title.startswith(words(tag)) and bool(linked or (title.endswith(words(tag)) and _in_banner(tag)))
 
     def rank(tag: Tag) -> tuple[bool, ...]:
-        logo = bool(tag.find_parent(("a", "nav")) or (tag.a and not str(tag.a.get("href")).startswith("#")))
-        return (
-            not tag.find_parent(("article", "main")),
-            logo,
-            bool(tag.find_parent("header")),
-            not title.startswith(words(tag)),
-        )
+        return not tag.find_parent(("article", "main")), _in_banner(tag), not title.startswith(words(tag))
 
-    return min(headings, key=rank, default=None)
+    headings = [tag for tag in page.find_all("h1", limit=20) if words(tag) and not is_logo(tag)]
+    named = (tag for tag in page.find_all("h2", limit=20) if words(tag) in re.split(_RULES["title_parts"], title))
+    return min(headings, key=rank, default=None) or next(filter(words, named), None)
+
+
+def _in_banner(tag: Tag) -> bool:
+    boxes = (box for box in tag.parents if not box.find_parent(("article", "main")))
+    return any(box.name in ("header", "nav") or _is_named(box, "banner") for box in boxes)
+
+
+def _is_named(tag: Tag, kind: str) -> bool:
+    names = classes(tag)
+    # A section's id is made from its heading, as in "Cookie banner".
+    first = tag.find(True) if tag.get("id") else None
+    if tag.get("id") and not (first and first.name in HEADINGS and _slug(words(first)) == _slug(str(tag["id"]))):
+        names = [*names, str(tag["id"])]
+    return any(re.search(_FURNITURE[kind], name) for name in names)
 
 
 def article(page: Tag, heading: Tag | None) -> Tag:
     body = next(filter(None, (_only(page, selector) for selector in _RULES["bodies"])), None)
-    anchor = body or heading or _only(page, "main")
-    if anchor is heading and heading and (banner := heading.find_parent(("header", "nav"))):
-        anchor = heading if banner.find_parent(("article", "main")) else _only(page, "main")
+    anchor = body or (heading if heading and not _in_banner(heading) else _only(page, "main"))
     spared = {id(tag) for tag in (anchor, *anchor.parents)} if anchor else set()
     root = body or page
     for tag in elements(root, *_BOXES):
         if id(tag) not in spared and _is_furniture(tag, in_article=bool(body)):
-            tag.decompose()
-    for text in root.find_all(string=lambda text: bool(text and _opens_widget(text))):
-        if not getattr(text, "_decomposed", False) and text.parent:
+            drop(tag)
+    for text in root.find_all(string=lambda text: bool(text and _opens_widget(text)), limit=_MAX_WIDGETS):
+        if not text.decomposed and text.parent:
             _drop_widget(text.parent, spared)
     for button in elements(root, "button"):
         if not _is_content(button):
-            button.decompose()
+            drop(button)
     return body or _container(page, heading)
 
 
@@ -67,17 +82,14 @@ def _container(page: Tag, heading: Tag | None) -> Tag:
 def _is_furniture(tag: Tag, in_article: bool) -> bool:
     if tag.name in _FURNITURE["tags"] or tag.get("role") in _FURNITURE["roles"]:
         return not tag.find_parent("blockquote")
-    if tag.name == "header":
-        return not in_article and not tag.find_parent(("article", "main", "section"))
-    names = classes(tag)
-    # A section's id is made from its heading, as in "Cookie banner".
-    first = tag.find(True)
-    if tag.get("id") and not (first and first.name in HEADINGS and _slug(words(first)) == _slug(str(tag["id"]))):
-        names = [*names, str(tag["id"])]
-    if any(re.search(_FURNITURE["always"], name) for name in names):
-        return not tag.find_parent(("table", "pre")) or not in_article
-    doubtful = tag.name == "aside" or any(re.search(_FURNITURE["if_links"], name) for name in names)
-    return doubtful and tag.name != "a" and _is_mostly_links(tag)
+    if tag.name == "a" and len(labels := list(islice(tag.stripped_strings, 2))) > 1:
+        return labels[0] in _FURNITURE["pager"]
+    if tag.name not in ("table", "td"):  # A cell of the class "header" heads a column.
+        if _is_named(tag, "always"):
+            return True
+        if tag.name == "header" or _is_named(tag, "banner"):
+            return not in_article and not tag.find_parent(("article", "main", "section"))
+    return tag.name != "a" and (tag.name == "aside" or _is_named(tag, "if_links")) and _is_mostly_links(tag)
 
 
 def _slug(text: str) -> str:
@@ -107,7 +119,10 @@ def _drop_widget(tag: Tag, spared: set[int]) -> None:
     ):
         return
     if re.search(_FURNITURE["widget"], opening) or box.button:
-        box.decompose()
+        answers = box.find_next_sibling() if words(box) == opening else None
+        if answers and id(answers) not in spared and (answers.name == "a" or _is_mostly_links(answers)):
+            drop(answers)
+        drop(box)
 
 
 def _is_content(button: Tag) -> bool:
@@ -115,4 +130,5 @@ def _is_content(button: Tag) -> bool:
     parent = button.parent
     if not parent or parent.name in HEADINGS or (button.has_attr("aria-expanded") and len(words(button).split()) > 2):
         return True
-    return parent.name in ("p", "li", "td") and words(parent) != words(button)
+    beside = (button.previous_sibling, button.next_sibling)
+    return parent.name in ("p", "li", "td") and any(isinstance(text, str) and text.strip() for text in beside)

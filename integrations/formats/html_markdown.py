@@ -13,6 +13,7 @@ _RULES = wording("integrations.formats", "html")
 _SCHEMES = ("", "http", "https", "mailto", "tel")
 # Spans multiply, so a few cells could ask for millions.
 _MAX_SPAN = 20
+_LONGEST_REPEATED = 200
 
 
 def classes(tag: Tag) -> list[str]:
@@ -128,11 +129,14 @@ class Converter(MarkdownConverter):
             above = {column: (cell, left - 1) for column, (cell, left) in above.items() if left > 1}
             column = 0
             for tag in row.find_all(("td", "th")):
-                for _ in range(max(1, _number(tag, "colspan", _MAX_SPAN))):
+                cell = str(tag.get("data-markdown", ""))
+                copy = cell if len(cell) <= _LONGEST_REPEATED else ""
+                most = _MAX_SPAN if len(cells) < _MAX_SPAN else 1
+                for across in range(max(1, _number(tag, "colspan", most))):
                     while column in cells:
                         column += 1
-                    cells[column] = str(tag.get("data-markdown", ""))
-                    if (height := _number(tag, "rowspan", _MAX_SPAN)) > 1:
-                        above[column] = (cells[column], height - 1)
+                    cells[column] = copy if across else cell
+                    if (height := _number(tag, "rowspan", most)) > 1:
+                        above[column] = (copy, height - 1)
             rows.append([cells.get(column, "") for column in range(max(cells, default=-1) + 1)])
         return _block(text.strip()) + _block(markup.table(rows))

@@ -9,6 +9,8 @@ from domain.wording import wording
 from integrations.formats.html_markdown import classes, words
 
 _RULES = wording("integrations.formats", "html")
+_MAX_TAB_STRIPS = 50
+_LONGEST_CALLOUT = 3_000
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
@@ -19,10 +21,16 @@ def elements(root: Tag, *names: str) -> Iterator[Tag]:
     return (tag for tag in found if tag.name)
 
 
+def drop(tag: Tag) -> None:
+    """Leaves an empty element, since taking one out searches all its siblings."""
+    tag.clear(decompose=True)
+    tag.name, tag.attrs = "span", {}
+
+
 def drop_unseen(root: Tag) -> None:
     for tag in elements(root):
         if tag.name in _RULES["unread"] or _is_ornament(tag) or (_is_hidden(tag) and not _is_folded(tag)):
-            tag.decompose()
+            drop(tag)
 
 
 def _is_ornament(tag: Tag) -> bool:
@@ -68,7 +76,7 @@ def reshape(root: Tag) -> None:
 
 def _label_tabs(root: Tag) -> None:
     """Moves each tab's name from the strip to the top of its panel."""
-    for strip in root.select("[role=tablist], .tabbed-labels"):
+    for strip in root.select("[role=tablist], .tabbed-labels", limit=_MAX_TAB_STRIPS):
         if not strip.name or not strip.parent:
             continue
         tabs = strip.select("[role=tab], label")
@@ -78,17 +86,17 @@ def _label_tabs(root: Tag) -> None:
                 label = Tag(name="p")
                 label.string = f"{words(tab).rstrip(':')}:"
                 panel.insert(0, label)
-            strip.decompose()
+            drop(strip)
 
 
 def _make_callout(tag: Tag) -> None:
-    if tag.find_parent(attrs={"data-callout": True}) or tag.find(("h1", "h2")):
+    if tag.find_parent(attrs={"data-callout": True}) or tag.find(("h1", "h2")) or len(words(tag)) > _LONGEST_CALLOUT:
         return
     named = re.findall("[a-z]+", " ".join(classes(tag)).lower())
     label = next((label for label, names in _RULES["labels"].items() if set(names) & set(named)), "NOTE")
     title = tag.find(class_=re.compile(_RULES["callout_title"])) or tag.summary
     if title and words(title).lower().rstrip(":") in named:
-        title.decompose()
+        drop(title)
     for heading in elements(tag, *HEADINGS):
         heading.name = "p"
     tag.name, tag["data-callout"] = "blockquote", label
@@ -114,10 +122,13 @@ def _flatten(table: Tag) -> None:
 def _number_items(listing: Tag) -> None:
     start = str(listing.get("start", "")).strip()[:8]
     number, last = int(start) if start.isdecimal() else 1, None
-    for child in listing.find_all(True, recursive=False):
-        if child.name == "li":
+    children = list(listing.children)
+    listing.clear()
+    for child in children:
+        name = child.name if isinstance(child, Tag) else ""
+        # Editors put a sublist beside its item.
+        (last if last and name in ("ol", "ul") else listing).append(child)
+        if isinstance(child, Tag) and name == "li":
             last = child
             if listing.name == "ol":
                 child["data-number"], number = str(number), number + 1
-        elif last and child.name in ("ol", "ul"):  # Editors put a sublist beside its item.
-            last.append(child)

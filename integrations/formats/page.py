@@ -28,4 +28,5 @@ def choose_title(text: str, recorded: str) -> str:
     """A file's recorded title is often left over from the file that it was copied from, so a top heading wins."""
     if text.startswith("# ") or re.search(wording("integrations.formats", "files")["titles"]["placeholder"], recorded):
         recorded = ""
-    return recorded.strip() or markup.opening_heading(text)
+    first_of_several = text.startswith("## ") and "\n## " in text
+    return recorded.strip() or ("" if first_of_several else markup.opening_heading(text))

@@ -48,7 +48,11 @@ def from_loose(text: str, base_url: str | None = None) -> str:
             if address := mark["address"]:
                 with suppress(ValueError):
                     address = urljoin(base_url or "", address)
-                parts.append(f"{mark['picture']}[{inline(mark['label'])}]({markup.target(address)})")
+                # Exports often lose the space around a link, and the words would run together.
+                before, after = (
+                    " " * bool(re.match(r"[\w*]", line[at : at + 1])) for at in (mark.start() - 1, position)
+                )
+                parts.append(f"{before}{mark['picture']}[{inline(mark['label'])}]({markup.target(address)}){after}")
             else:
                 parts.append(mark["kept"] or inline(mark["stressed"] or mark["tagged"]))
         return "".join([*parts, markup.escape(line[position:])])

@@ -62,9 +62,8 @@ def _read(pdf: PDF, ocr_language: str) -> Page:
         flaws |= {Flaw.POOR_OCR} if poor else set()
     elif len(scans) == len(pages):
         raise BadInput(f"It is a scan, with no text to read. Set `ocr = true` on its source. {ocr.NEEDS}")
-    pages = without_margins(pages)
     flaws |= {Flaw.EMPTY_PAGES} if not all(pages) or (scans and not ocr_language) else set()
-    if not (text := storable(to_markdown(pages, _outline(pdf)))):
+    if not (text := storable(to_markdown(without_margins(pages), _outline(pdf)))):
         raise BadInput("No text was found in it. Export it again, or scan it more sharply.")
     properties = {storable(name): storable(value) for name, value in pdf.metadata.items() if isinstance(value, str)}
     return Page(

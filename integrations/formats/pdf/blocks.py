@@ -20,12 +20,20 @@ def read_blocks(pages: list[list[Line]]) -> list[Block]:
         for at, line in enumerate(_with_tables(page)):
             last = blocks[-1][-1] if blocks else None
             if last and line.rows and last.rows and not at and len(line.rows[0]) == len(last.rows[0]):
-                last.rows += line.rows[line.rows[0] == last.rows[0] :]
+                _extend(last.rows, line.rows)
             elif last and _continues(blocks[-1], line, page if at else [], pitch):
                 blocks[-1].append(line)
             else:
                 blocks.append([line])
     return blocks
+
+
+def _extend(rows: list[list[str]], more: list[list[str]]) -> None:
+    """A table that goes on over the page may repeat its header, and finish a row."""
+    more = more[more[0] == rows[0] :]
+    if more and not more[0][0]:
+        rows[-1] = [f"{start} {end}" for start, end in zip(rows[-1], more.pop(0), strict=True)]
+    rows += more
 
 
 def _pitch(pages: list[list[Line]]) -> float:
@@ -48,7 +56,7 @@ def _continues(block: Block, line: Line, page: list[Line], pitch: float) -> bool
     if block[0].code and line.code:
         return step < 3 * pitch
     mid_sentence = not last.text.endswith((".", "!", "?", ":"))
-    if ITEM.match(line.text) or block[0].code:
+    if block[0].code or (ITEM.match(line.text) and not (mid_sentence and _wraps_to_number(block, line))):
         return False
     if not page or step < 0:
         return mid_sentence and line.text[0].islower() and not last.bold and not line.code
@@ -59,6 +67,13 @@ def _continues(block: Block, line: Line, page: list[Line], pitch: float) -> bool
     column = max((other.right for other in page if abs(other.left - last.left) < 3 * last.size), default=last.right)
     full = last.right + line.words[0].right - line.left + last.size > column
     return (last.bold == line.bold or len(block) > 1) and (full or (last.bold and line.bold and mid_sentence))
+
+
+def _wraps_to_number(block: Block, line: Line) -> bool:
+    """As in a paragraph that ends one line with "error" and starts the next with "404. Then"."""
+    number = (item := ITEM.match(line.text)) and item["number"]
+    in_prose = not ITEM.match(block[0].text) and len(block[-1].words) > 8 and abs(line.left - block[-1].left) < 1
+    return number not in (None, "1") and in_prose
 
 
 def _with_tables(page: list[Line]) -> Iterator[Line]:

@@ -45,10 +45,15 @@ def _levels(blocks: list[Block], body: float, outline: dict[str, int]) -> dict[i
         listed = _key(text) in outline and (first.bold or not (item or text.endswith(".")))
         if (listed or large or (bold and not first.code)) and not (item and not item["number"]):
             ranks[at] = -first.size, outline.get(_key(text), 0 if large else 9)
-    order = sorted(set(ranks.values()))
-    largest = [at for at, rank in ranks.items() if rank == order[0]]
-    has_title = len(largest) == 1 and largest[0] < 3 and -order[0][0] > _LARGER * body
-    return {at: min(6, order.index(rank) + (1 if has_title else 2)) for at, rank in ranks.items()}
+    top = min(ranks.values(), default=(0, 0))
+    largest = [at for at, rank in ranks.items() if rank == top]
+    has_title = len(largest) == 1 and largest[0] < 3 and -top[0] > _LARGER * body
+    levels: dict[int, int] = {}
+    above: list[tuple[float, int]] = []
+    for at, rank in ranks.items():
+        above = [*(outer for outer in above if outer < rank), rank]
+        levels[at] = min(6, len(above) + (not has_title or above[0] != top))
+    return levels
 
 
 def _written(blocks: list[Block], levels: dict[int, int], vocabulary: set[str]) -> Iterator[str]:

@@ -11,11 +11,13 @@ from pdfplumber.page import Page
 from pdfplumber.table import Table
 from pdfplumber.utils.text import extract_words
 
+from domain.text import REPLACEMENT
 from domain.wording import wording
 
 RULES = wording("integrations.formats", "files")["pdf"]
 # Finding tables takes time by the square of this, and a page with more is a drawing.
 _MAX_EDGES = 2_000
+_UNNAMED = re.compile(r"\(cid:(\d+)\)")
 Shape = dict[str, Any]
 
 
@@ -59,6 +61,8 @@ def read_lines(page: Page) -> list[Line]:
     if 2 * sum(char["text"].startswith("(cid:") for char in chars) > len(chars):
         return []  # Its fonts do not say which letter a shape is.
     words = extract_words(chars, use_text_flow=True, x_tolerance_ratio=0.15, y_tolerance_ratio=0.6, return_chars=True)
+    for word in words:
+        word["text"] = _UNNAMED.sub(_stand_in, word["text"]).replace("\xad", "-")
     tables = [table for table in page.find_tables() if _is_grid(table)] if len(page.edges) < _MAX_EDGES else []
     links = [link for link in page.hyperlinks if str(link["uri"]).startswith(("https://", "http://", "mailto:"))]
     dots = [dot for dot in page.curves if 2 < dot["width"] < 7 and abs(dot["width"] - dot["height"]) < 1]
@@ -73,6 +77,11 @@ def read_lines(page: Page) -> list[Line]:
             lines.append(line := _line(group, links, dots, page.height))
             line.rows = _rows(table, [word for word in words if _is_within(word, table.bbox)])
     return lines
+
+
+def _stand_in(shape: re.Match[str]) -> str:
+    """For a shape that its font does not name. The standard fonts draw a bullet for 127."""
+    return "•" if shape[1] == "127" else REPLACEMENT
 
 
 def _groups(words: list[Shape]) -> Iterator[list[Shape]]:
@@ -94,7 +103,7 @@ def _line(group: list[Shape], links: list[Shape], dots: list[Shape], height: flo
     chars = [char for word in group for char in word["chars"]]
     size = Counter(round(char["size"] * 2) / 2 for char in chars).most_common(1)[0][0] or 1
     fonts = {str(char["fontname"]) for char in chars if char["text"].isalpha()} or {str(chars[0]["fontname"])}
-    words = [Word(word["text"].replace("\xad", "-"), word["x0"], word["x1"], _link(word, links)) for word in group]
+    words = [Word(word["text"], word["x0"], word["x1"], _link(word, links)) for word in group]
     first = group[0]
     # Browsers draw a bullet, and do not write it.
     for dot in dots:

@@ -28,13 +28,16 @@ def without_margins(pages: list[list[Line]]) -> list[list[Line]]:
         for key in {key for line in lines for key in _keys(line, number, body)}
     )
     enough = max(2, min(_ENOUGH_PAGES, len(pages) // 2))
-    running = {
+    numbers = {id(line) for lines in outer for line in lines if re.search(RULES["page_number"], line.text)}
+    running = numbers | {
         id(line)
         for number, lines in enumerate(outer)
         for line in lines
-        if re.search(RULES["page_number"], line.text)
+        if re.search(RULES["numbered_line"], line.text)
         or any(repeats[key] >= enough for key in _keys(line, number, body))
     }
+    if all(id(line) in running for page in pages for line in page):  # Then they are no frame around anything.
+        running = numbers
     return [_without_contents([line for line in page if id(line) not in running]) for page in pages]
 
 
@@ -53,13 +56,12 @@ def _outer(page: list[Line]) -> Iterator[Line]:
 
 
 def _keys(line: Line, page: int, body: float) -> Iterator[tuple[object, ...]]:
-    """What a running line repeats: its place and its words, but for a number that counts pages."""
+    """What a running line repeats: its place, and either its words or a number that counts the pages."""
     place = round(10 * line.top / line.height), line.size
     yield *place, line.text
-    if line.size <= body and not (line.bold and line.size == body):  # "Step 2" may head each page.
-        for number in list(re.finditer(r"\d{1,4}", line.text))[:9]:
-            rest = line.text[: number.start()], line.text[number.end() :]
-            yield *place, "".join(rest).strip(), int(number[0]) - page
+    may_be_heading = line.size > body or (line.bold and line.size == body)  # "Step 2" may head each page.
+    if not may_be_heading and not line.text.endswith((".", "?", "!", ":")):
+        yield from ((*place, int(number) - page) for number in re.findall(RULES["counter"], line.text))
 
 
 def _without_contents(page: list[Line]) -> list[Line]:
