@@ -98,7 +98,7 @@ def _is_plain_bert(checkpoint: Path, config: Settings) -> bool:
 
 def _pooling(settings: Settings) -> Pooling | None:
     flagged = [key.removeprefix("pooling_mode_") for key, on in settings.items() if on and "pooling_mode_" in key]
-    named = settings.get("pooling_mode") or flagged
+    named = settings.get("pooling_mode") or flagged or "mean"
     modes = [named] if isinstance(named, str) else named
     return _POOLINGS.get(modes[0]) if len(modes) == 1 and settings.get("include_prompt", True) else None
 

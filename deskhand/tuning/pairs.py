@@ -61,7 +61,7 @@ def read_pairs(path: Path) -> list[Pair]:
 
 def split(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Group]]:
     """The pairs to train on, and the groups to hold aside. The rows' order makes no difference to which is which."""
-    groups = sorted(_groups(pairs), key=lambda group: sha256(min(map(_opening, group)).encode()).digest())
+    groups = sorted(_groups(pairs), key=_lot)
     if len(groups) < MIN_GROUPS:
         raise BadInput(
             f"Too few pairs. Tuning needs at least {MIN_GROUPS} different questions or dialogues, each with `gold_ids` "
@@ -69,6 +69,11 @@ def split(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Group]]:
         )
     held = round(len(groups) * _HELD_SHARE)
     return [pair for group in groups[held:] for pair in group], groups[:held]
+
+
+def _lot(group: Group) -> tuple[bytes, list[str]]:
+    """As good as random, and the same in each run."""
+    return sha256(min(map(_opening, group)).encode()).digest(), sorted(pair.question for pair in group)
 
 
 def _groups(pairs: Sequence[Pair]) -> list[Group]:

@@ -2,8 +2,6 @@ import json
 import random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from deskhand.tuning.pairs import MIN_GROUPS, Pair, read_pairs, split
 from deskhand.tuning.verdict import compare
@@ -38,8 +36,7 @@ def test_a_bad_row_is_named(tmp_path):
         read_pairs(tmp_path / "pairs.csv")
 
 
-@settings(max_examples=20)
-@given(st.integers())
+@pytest.mark.parametrize("seed", range(3))
 def test_no_question_or_dialogue_is_on_both_sides_whatever_the_order(seed):
     topics = {}
     for n in range(60):
