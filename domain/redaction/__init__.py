@@ -1,6 +1,7 @@
 """Strips personal details from what people wrote, and leaves what a later answer needs."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -24,9 +25,10 @@ class Redactor:
     @classmethod
     def knowing(cls, texts: Iterable[str], senders: Iterable[str] = (), keep: Sequence[str] = ()) -> Self:
         """For one conversation, since a name that one message gives away may stand bare in another."""
-        return cls(Names.learn(texts, senders), keep)
+        return cls(Names.learn(map(_composed, texts), map(_composed, senders)), keep)
 
     def redact(self, text: str) -> str:
+        text = _composed(text)
         edits: list[tuple[int, int, str]] = []
 
         def settle(kind: str, found: re.Match[str]) -> str:
@@ -60,6 +62,11 @@ class Redactor:
         if kind == "ip" and not _is_someones_address(text):
             return None
         return text if kind == "keep" else str(LABELS[kind])
+
+
+def _composed(text: str) -> str:
+    """An accent that is a character of its own would end a word."""
+    return unicodedata.normalize("NFC", text)
 
 
 def _is_someones_address(text: str) -> bool:

@@ -19,10 +19,11 @@ def unquoted(body: str) -> str:
     text = "\n".join(line.rstrip() for line in body.splitlines())
     history = compiled("history").search(text)
     # Answers may stand between the lines of a quotation, so only history with no such marks is cut off.
-    if history and not text[history.end() :].lstrip().startswith(">"):
+    # A message that starts with it has its own words below.
+    if history and text[: history.start()].strip() and not text[history.end() :].lstrip().startswith(">"):
         text = text[: history.start()]
-    lines = new_words(text).split("\n")
-    return "\n".join(line for line in lines if not compiled("history").match(line) and not line.startswith(">"))
+    lines = new_words(compiled("history").sub("", text)).split("\n")
+    return "\n".join(line for line in lines if not line.startswith(">"))
 
 
 def opened(text: str) -> str:

@@ -23,16 +23,20 @@ def without_tokens(link: str, names: Names) -> str:
             return "/".join([*kept, LABELS["secret"]])
         in_help |= segment.lower() in WORDS["help_paths"]
         kept.append(segment)
-    query = "&".join(filter(compiled("harmless_parameter").fullmatch, re.split("&(?:amp;)?", query)))
+    harmless = [compiled("harmless_parameter"), *([compiled("help_parameter")] if in_help else [])]
+    query = "&".join(part for part in re.split("&(?:amp;)?", query) if any(kind.fullmatch(part) for kind in harmless))
     anchor = compiled("anchor").fullmatch(fragment) and not _is_personal("", fragment, names, in_help)
     return "/".join(kept) + (f"?{query}" if query else "") + (f"#{fragment}" if anchor else "")
 
 
 def _is_personal(before: str, segment: str, names: Names, in_help: bool) -> bool:
-    if "@" in segment or compiled("token_in_link").search(segment):
+    if "@" in segment or (before in WORDS["people_paths"] and segment and segment.lower() not in WORDS["page_names"]):
         return True
-    if in_help:
+    if in_help and compiled("slug").match(segment):
         return False
-    if before in WORDS["personal_paths"] and segment and segment.lower() not in WORDS["page_names"]:
+    if compiled("token_in_link").search(segment) or (
+        before in WORDS["record_paths"] and re.search(r"[\dA-Z]", segment)
+    ):
         return True
-    return bool(compiled("id_in_link").search(segment)) or any(names.found_in(segment.replace("-", " ").title()))
+    named = any(names.found_in(segment.replace("-", " ").title()))
+    return not in_help and (named or bool(compiled("id_in_link").search(segment)))

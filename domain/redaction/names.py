@@ -1,4 +1,4 @@
-"""People's names, as far as a conversation's senders, greetings, sign-offs and introductions give them."""
+"""People's names, from a list of common ones and from a conversation's senders, greetings and introductions."""
 
 import re
 import unicodedata
@@ -13,7 +13,7 @@ from domain.redaction.patterns import WORDS, compiled, name_cues
 _WORD = re.compile(r"[^\W\d_]++(?:['’](?!s\b)[^\W\d_]++)?")
 # A shorter word starts or ends a mailbox by chance.
 _LEAST_OF_MAILBOX = 4
-_MAX_MAILBOXES = 50
+_MAX_MAILBOXES = 250
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,8 @@ class Names:
         if key in WORDS["also_words"] and (not capital or compiled("after_a_verb").match(word.string, word.end())):
             return False
         if key in self.words or (capital and key in self.guessed):
+            return True
+        if word[0].istitle() and key in WORDS["given_names"]:  # In capitals it is more often a product.
             return True
         joined = capital and len(key) >= _LEAST_OF_MAILBOX and is_name(key)
         return joined and any(mailbox.startswith(key) or mailbox.endswith(key) for mailbox in self.guessed)

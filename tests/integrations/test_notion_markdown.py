@@ -22,7 +22,7 @@ SOURCE = FolderSource(name="wiki", kind="folder", path=".", visibility="public")
             "Left.\n\nRight.",
         ),
         (
-            '<table header-row="true">\n<colgroup>\n<col color="red">\n</colgroup>\n<tr>\n<td>Plan</td>\n<td>Price</td>\n'
+            '<table header-row="true">\n<colgroup>\n<col>\n</colgroup>\n<tr>\n<td>Plan</td>\n<td>Price</td>\n'
             '</tr>\n<tr color="red">\n\t<td>**Team**</td>\n\t<td>\\$9 \\| month</td>\n</tr>\n</table>',
             "| Plan | Price |\n| --- | --- |\n| Team | $9 \\| month |",
         ),
@@ -33,7 +33,8 @@ SOURCE = FolderSource(name="wiki", kind="folder", path=".", visibility="public")
         ),
         ("Type \\<page\\> or `<span>` and \\{\\{name\\}\\}.", "Type <page> or `<span>` and {{name}}."),
         (
-            'See <mention-page url="x">Fees</mention-page> by <mention-date start="2026-03-01"/>, <span color="red">now</span>.',
+            'See <mention-page url="x">Fees</mention-page> by <mention-date start="2026-03-01"/>, '
+            '<span color="red">now</span>.',
             "See Fees by 2026-03-01, now.",
         ),
         (

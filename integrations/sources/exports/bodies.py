@@ -1,6 +1,7 @@
 """A cell's text, which help desks export as HTML or as it was typed."""
 
 import re
+import unicodedata
 
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString
@@ -18,6 +19,7 @@ def is_html(body: str) -> bool:
 
 def as_typed(body: str) -> str:
     """Plain text with no escapes, in which personal details look as they do to a reader."""
+    body = unicodedata.normalize("NFC", body)
     if not is_html(body):
         return body.replace("\xa0", " ")
     if body.count("<") > _MAX_TAGS:

@@ -22,6 +22,8 @@ from integrations.sources.typed_text import headline, typed
 
 _EXPORTS = wording("integrations.sources", "exports")
 _MAX_CHARACTERS = 200_000
+# Teammates are named in conversations that they take no part in.
+_MAX_STAFF = 100
 _MAX_DESCRIPTION = 1_000
 
 
@@ -29,6 +31,7 @@ def read_conversations(source: ConversationsSource, base: Path) -> Iterator[Entr
     # A first reading counts each conversation's rows, so that the second holds only those that are still open.
     awaited: Counter[str | None] = Counter()
     answered: set[str | None] = set()
+    staff: set[str] = set()
     problem = ""
     for row in _rows(source, base):
         if isinstance(row, Problem):
@@ -37,6 +40,8 @@ def read_conversations(source: ConversationsSource, base: Path) -> Iterator[Entr
         awaited[row.message.conversation] += 1
         if row.message.author is Author.TEAMMATE and row.message.conversation:
             answered.add(row.message.conversation)
+            if len(staff) < _MAX_STAFF and re.match(_EXPORTS["personal_sender"], row.message.sender or ""):
+                staff.add(row.message.sender or "")
     if not answered:
         mend = "Name the columns `conversation` and `author` in `map`."
         raise BadInput(f"No conversation in {source.path} has a teammate's answer. {mend}{problem}")
@@ -45,10 +50,12 @@ def read_conversations(source: ConversationsSource, base: Path) -> Iterator[Entr
     for row in _rows(source, base):
         if isinstance(row, Problem):
             yield Skipped(f"{row.file} line {row.line}" if row.line else row.file, _told(row.cause))
-        elif (name := row.message.conversation) in answered:
+        elif (name := row.message.conversation) is None:
+            yield Skipped(f"{row.file} line {row.line}", "The row names no conversation. Fill in that column.")
+        elif name in answered:
             held.setdefault(name, []).append(row)
             if len(held[name]) == awaited[name]:
-                yield from _entries(source, held.pop(name), given)
+                yield from _entries(source, held.pop(name), sorted(staff), given)
 
 
 def _rows(source: ConversationsSource, base: Path) -> Iterator[FiledMessage | Problem]:
@@ -65,16 +72,19 @@ def _as_setting(advice: str) -> str:
 
 
 def _told(problem: str) -> str:
-    """A problem can quote its cell, and is stored."""
+    """A problem is stored, and can quote a cell. An author of `bot` is worth showing, and a name is not."""
+    problem = re.sub(r"(?<=`author`: )`(?![a-z_-]{1,20}`)[^`]*`", "Its value", problem)
     return Redactor.knowing([]).redact(_as_setting(problem))
 
 
-def _entries(source: ConversationsSource, rows: Sequence[FiledMessage], given: set[str]) -> Iterator[Entry]:
+def _entries(
+    source: ConversationsSource, rows: Sequence[FiledMessage], staff: list[str], given: set[str]
+) -> Iterator[Entry]:
     messages = list(dict.fromkeys(row.message for row in rows))
     if all(message.sent_at for message in messages):
         messages.sort(key=_sent)
     try:
-        document = _document(source, messages)
+        document = _document(source, messages, staff)
     except TooLarge as error:
         yield Skipped(f"{rows[0].file} line {rows[0].line}", str(error))
         return
@@ -83,12 +93,13 @@ def _entries(source: ConversationsSource, rows: Sequence[FiledMessage], given: s
         yield document
 
 
-def _document(source: ConversationsSource, messages: Sequence[Message]) -> Document | None:
+def _document(source: ConversationsSource, messages: Sequence[Message], staff: list[str]) -> Document | None:
     bodies = [as_typed(message.body) for message in messages]
     subject = next((message.subject for message in messages if message.subject.strip()), "")
     if sum(map(len, [subject, *bodies])) > _MAX_CHARACTERS:
         raise TooLarge(f"Its conversation has more than {_MAX_CHARACTERS:,} characters. Shorten or remove it.")
-    redactor = Redactor.knowing([subject, *bodies], (message.sender or "" for message in messages), source.keep)
+    senders = [*(message.sender or "" for message in messages), *staff]
+    redactor = Redactor.knowing([subject, *bodies], senders, source.keep)
     turns = [
         (message.author, text)
         for message, body in zip(messages, bodies, strict=True)
@@ -117,8 +128,8 @@ def _document(source: ConversationsSource, messages: Sequence[Message]) -> Docum
 
 
 def _spoken(author: Author, text: str) -> str:
-    starts_list = re.match(r"(?:[-*]|\d{1,3}[.)]) ", text)
-    return f"{_EXPORTS['speakers'][author]}:{chr(10) * 2 if starts_list else ' '}{typed(text)}"
+    gap = "\n\n" if re.match(r"(?:[-*]|\d{1,3}[.)]) ", text) else " "
+    return f"{_EXPORTS['speakers'][author]}:{gap}{typed(text)}"
 
 
 def _sent(message: Message) -> datetime:

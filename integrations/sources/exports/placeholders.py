@@ -18,6 +18,11 @@ _PERSON, _VALUE = "Qzperson", "Qzvalue"
 _MARK = re.compile(f"{_PERSON}|{_VALUE}", re.IGNORECASE)
 _ADDRESSED = re.compile(rf"(?:, ?|(?<=[Tt]hanks) |(?<=[Tt]hank you) ){_PERSON}(?: {_PERSON})?(?=[,.!?])")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.) +(?![a-z])")
+_CODE = re.compile(r"(?ms)(^```.*?(?:^```++$|\Z))")
+# A sentence can run over a line's end, and on to a placeholder that stands alone below it.
+_WRAPPED = re.compile(rf"(?<=[\w,])\n(?=[a-z]|{_VALUE})")
+_INTRODUCED = re.compile(rf":\n{{1,2}}(?=\S{{0,500}}?{_VALUE}\S{{0,500}}+$)", re.MULTILINE)
+_MEND = "Give its text in `placeholders`, or reword the macro."
 _ITEM = re.compile(r"[ >]*+(?:(?P<step>\d{1,9}[.)] )|[-*+] |#{1,6} )?")
 
 
@@ -28,13 +33,22 @@ def macro_markdown(body: str, values: Mapping[str, str]) -> str:
     # Entities are decoded only now, and may spell more placeholders.
     markdown = to_markdown(marked) if html else typed(marked.replace("\r\n", "\n").strip())
     markdown = re.sub(r"\\?\{\\?[{%][^{}\n]{0,500}+(?:\\?\}){0,3}", _VALUE, markdown)
-    markdown = _ADDRESSED.sub("", opened(unsigned(re.sub(r"(?m)(?:\\|(?<! ) ++)$", "", markdown))))
-    paragraphs = ("  \n".join(filter(None, map(_line, part.split("\n")))) for part in markdown.split("\n\n"))
-    return "\n\n".join(filter(None, paragraphs))
+    markdown = _ADDRESSED.sub("", opened(unsigned("\n".join(line.rstrip() for line in markdown.split("\n")))))
+    blocks = []
+    for at, part in enumerate(_CODE.split(markdown)):
+        if at % 2 and _MARK.search(part):
+            raise BadInput(f"A block of code has a placeholder. {_MEND}")
+        blocks += [part] if at % 2 else map(_paragraph, _INTRODUCED.sub(": ", part).split("\n\n"))
+    return "\n\n".join(filter(None, blocks))
 
 
 def macro_title(title: str, values: Mapping[str, str]) -> str:
     return " ".join(_MARK.sub("", _marked(title, values)).split()).strip(" ,:-")
+
+
+def _paragraph(text: str) -> str:
+    lines = (_WRAPPED.sub(" ", text) if _MARK.search(text) else text).split("\n")
+    return "  \n".join(filter(None, map(_line, lines)))
 
 
 def _line(line: str) -> str:
@@ -42,9 +56,9 @@ def _line(line: str) -> str:
         return line
     item = _ITEM.match(line)
     if item and item["step"]:
-        raise BadInput("A numbered step has a placeholder. Give its text in `placeholders`, or reword the step.")
+        raise BadInput(f"A numbered step has a placeholder. {_MEND}")
     start: str = item[0] if item else ""
-    sentences = _SENTENCE_END.split(line.removeprefix(start))
+    sentences = [line] if line.startswith("|") else _SENTENCE_END.split(line.removeprefix(start))
     kept = " ".join(sentence for sentence in map(_unaddressed, sentences) if not _MARK.search(sentence))
     return kept and start + kept
 
