@@ -1,0 +1,118 @@
+"""Whether a clause asks for what a tenant's examples ask for."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from engines.local.intents import stances
+from engines.local.intents.clauses import Clause, clauses
+from engines.local.intents.likeness import Likeness
+from engines.local.intents.patterns import patterns
+from engines.local.intents.terms import DEEDS, THINGS, families, stems, terms, word_list
+
+_GRAMMAR = patterns(__package__, "grammar")
+# Deeds that mean the same whatever they are done to. Any other needs its object too.
+_WHOLE = word_list("whole_deeds")
+_IMPLIED = word_list("implied_deeds")
+# How alike in meaning a clause and an example must be, when words give no other evidence, and when they give some.
+_ALONE = 0.74
+_SUPPORTED = 0.55
+_STATEMENT = 0.66
+_SAME_WORDS = 0.93
+
+
+@dataclass(frozen=True)
+class Kind:
+    """What one action's or report's examples have in common."""
+
+    examples: tuple[str, ...]
+    wishes: tuple[str, ...]
+    statements: tuple[Clause, ...]
+    deeds: frozenset[str]
+    objects: frozenset[str]
+    any_fault: bool
+
+
+@lru_cache(1024)
+def kind_of(examples: tuple[str, ...]) -> Kind:
+    wishes, statements, faults = [], [], 0
+    for example in examples:
+        said = clauses(example)
+        asked = [wish for clause in said if (wish := stances.requested(clause) or _how_to(clause))]
+        wishes += asked
+        statements += [] if asked else [clause for clause in said if stances.states(clause)]
+        faults += any(map(stances.is_software_fault, said))
+    deeds = {deed for wish in wishes for deed in _deeds(wish) or _verb(wish)}
+    objects = {term for example in examples for clause in clauses(example) for term in terms(clause.said)}
+    any_fault = 2 * faults >= len(examples) > 0 and not deeds & _WHOLE
+    return Kind(
+        examples, tuple(wishes), tuple(statements), frozenset(deeds), frozenset(objects - deeds - DEEDS), any_fault
+    )
+
+
+def _how_to(clause: Clause) -> str | None:
+    frame = _GRAMMAR["how_to"].search(clause.said)
+    return frame and clause.said[frame.end() :]
+
+
+def _deeds(wish: str) -> dict[str, re.Match[str]]:
+    """Those that the wish is for. In "cancel my refund", that is only the first."""
+    found = {name: match for name, match in families(wish).items() if name in DEEDS}
+    first = min((match.end() for match in found.values()), default=0)
+    return {
+        name: match
+        for name, match in found.items()
+        if not _GRAMMAR["mention_before"].search(wish[: match.start()])
+        and not _GRAMMAR["mention_after"].match(wish[match.end() :])
+        and (match.start() < first or _GRAMMAR["and_also"].search(wish[: match.start()]))
+    }
+
+
+def _verb(wish: str) -> set[str]:
+    """Stands in for the deed where a tenant's is none of the known ones."""
+    return terms(next((word for word in wish.split() if stems(word)), ""))
+
+
+def fit(clause: Clause, context: set[str], kind: Kind, likeness: Likeness) -> float:
+    """Zero unless the clause asks for this kind, and then how like its examples it is. `context` has the message's terms."""
+    if (wish := stances.requested(clause)) and _wishes_for(wish, context, kind, likeness):
+        return 1 + likeness.best(clause.said, kind.examples)
+    if not terms(clause.said) & (kind.objects | kind.deeds):
+        return 0
+    negated = clause.has("negation")
+    if stances.states(clause) and not wish:
+        alike = [example.said for example in kind.statements if example.has("negation") == negated]
+        if alike and (score := likeness.best(clause.said, alike)) >= _STATEMENT:
+            return score
+    # A tenant may declare that even "How do I cancel?" is a request.
+    if clause.has("how_to") and (alike := [text for text in kind.examples if any(map(_how_to, clauses(text)))]):
+        return score if (score := likeness.best(clause.text, alike)) >= _SAME_WORDS else 0
+    return 0
+
+
+def _wishes_for(wish: str, context: set[str], kind: Kind, likeness: Likeness) -> bool:
+    deeds, words = _deeds(wish), terms(wish)
+    shared = [match for name, match in deeds.items() if name in kind.deeds]
+    if deeds.keys() & kind.deeds & _WHOLE:
+        return True
+    if shared:
+        return _same_object(wish, shared[0], context, kind, likeness)
+    if words & DEEDS - _IMPLIED or not kind.wishes:
+        return False
+    if (words - DEEDS) & kind.deeds:
+        return likeness.best(wish, kind.wishes) >= _SUPPORTED
+    return bool(words & kind.objects) and not kind.deeds & _WHOLE and likeness.best(wish, kind.wishes) >= _ALONE
+
+
+def _same_object(wish: str, deed: re.Match[str], context: set[str], kind: Kind, likeness: Likeness) -> bool:
+    before, after = wish[: deed.start()], wish[deed.end() :]
+    direct = terms(f"{before} {deed[0]} {_GRAMMAR['object_end'].sub('', after)}") - DEEDS
+    named = direct or terms(wish) - DEEDS
+    if named & kind.objects or not kind.objects:
+        return True
+    if named & THINGS:
+        return False
+    if direct:
+        return likeness.best(wish, kind.wishes) >= _SUPPORTED
+    # "Can I extend it?" is about whatever the message is about.
+    return bool(context & kind.objects) or not context - DEEDS
