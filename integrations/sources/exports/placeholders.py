@@ -12,7 +12,7 @@ from integrations.sources.exports.bodies import is_html
 from integrations.sources.typed_text import typed
 
 _PATTERNS = wording("integrations.sources", "exports")["placeholders"]
-_PLACEHOLDER = re.compile(_PATTERNS["pattern"], re.VERBOSE)
+_PLACEHOLDER: re.Pattern[str] = re.compile(_PATTERNS["pattern"], re.VERBOSE)
 # Stand-ins are capitalised words, so that they pass through HTML and links, and read as a name in a greeting.
 _PERSON, _VALUE = "Qzperson", "Qzvalue"
 _MARK = re.compile(f"{_PERSON}|{_VALUE}", re.IGNORECASE)
@@ -34,7 +34,7 @@ def macro_markdown(body: str, values: Mapping[str, str]) -> str:
     markdown = to_markdown(marked) if html else typed(marked.replace("\r\n", "\n").strip())
     markdown = re.sub(r"\\?\{\\?[{%][^{}\n]{0,500}+(?:\\?\}){0,3}", _VALUE, markdown)
     markdown = _ADDRESSED.sub("", opened(unsigned("\n".join(line.rstrip() for line in markdown.split("\n")))))
-    blocks = []
+    blocks: list[str] = []
     for at, part in enumerate(_CODE.split(markdown)):
         if at % 2 and _MARK.search(part):
             raise BadInput(f"A block of code has a placeholder. {_MEND}")
@@ -57,10 +57,10 @@ def _line(line: str) -> str:
     item = _ITEM.match(line)
     if item and item["step"]:
         raise BadInput(f"A numbered step has a placeholder. {_MEND}")
-    start: str = item[0] if item else ""
+    start = item[0] if item else ""
     sentences = [line] if line.startswith("|") else _SENTENCE_END.split(line.removeprefix(start))
     kept = " ".join(sentence for sentence in map(_unaddressed, sentences) if not _MARK.search(sentence))
-    return kept and start + kept
+    return f"{start}{kept}" if kept else ""
 
 
 def _unaddressed(sentence: str) -> str:
