@@ -1,24 +1,21 @@
-"""Hybrid search: BM25 and vectors find candidates, and the reranker joins them in a vote."""
+"""Hybrid search: BM25 and vectors find candidates, and the reranker has a vote on the best of them."""
 
+import asyncio
 from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
 from pgvector import Vector
 
 from domain.access import Reader
 from domain.knowledge import Passage
 from domain.models import vector_space
 from domain.search import Query, SearchSettings
-from domain.text import abridge
+from retrieval import ranking
+from retrieval.refining import refine
 from retrieval.shelf import Shelf
-from retrieval.terms import terms
+from retrieval.vocabulary import vocabulary
 from store import embeddings
 from store.readable import Reach
-from store.search import candidates
-
-_RERANKED = 20  # Reranking is most of a turn's CPU.
-_QUERY_CHARACTERS = 600  # The reranker must have room left for the passage.
+from store.search import Probe, candidates
 
 
 @dataclass(frozen=True)
@@ -29,29 +26,19 @@ class Search:
         self, tenant: str, reader: Reader, reach: Reach, query: Query, settings: SearchSettings
     ) -> list[Passage]:
         """Every section that was a candidate, best first. `retrieval.library` decides what becomes of them."""
-        words = abridge(f"{query.subject}\n{query.text}".strip(), _QUERY_CHARACTERS)
+        refined = await asyncio.to_thread(lambda: refine(query, vocabulary(settings)))
+        if not refined.latest.text:
+            return []
         async with self.shelf.database.tenant(tenant) as tx:
-            encoder = (await embeddings.index(tx)).serving
-        (embedding,) = await self.shelf.embed(tenant, encoder, [words], queries=True)
+            encoder, now = (await embeddings.index(tx)).serving, reader.at or await tx.now()
+        texts = [text for text in (refined.latest.text, refined.earlier.text) if text]
+        vector, *more = map(Vector, await self.shelf.embed(tenant, encoder, texts, queries=True))
+        latest, earlier = Probe(refined.latest.terms, vector), Probe(refined.earlier.terms, more[0] if more else None)
         async with self.shelf.database.tenant(tenant) as tx:
-            found = await candidates(
-                tx, reader, reach, set(terms(words)), vector_space(encoder), Vector(embedding), settings.candidates
-            )
+            found = await candidates(tx, reader, reach, settings, vector_space(encoder), latest, earlier, refined.exact)
         if not found:
             return []
-        first_stage = _standard([one.cosine for one in found]) + _standard([one.bm25 for one in found])
-        short = [found[index] for index in np.argsort(-first_stage, kind="stable")[:_RERANKED]]
-        logits = await self.shelf.rerank(tenant, settings.reranker, words, [one.chunk for one in short])
-        votes = _standard([one.cosine for one in short]) + _standard([one.bm25 for one in short]) + _standard(logits)
-        passages: dict[Passage, Passage] = {}
-        for index in np.argsort(-votes, kind="stable"):
-            section, scores = short[index].passage, {"score": float(votes[index]), "relevance": float(logits[index])}
-            passages.setdefault(section, section.model_copy(update=scores))
-        return list(passages.values())
-
-
-def _standard(scores: ArrayLike) -> NDArray[np.float64]:
-    """Z-scores, which put the three rankers on one scale."""
-    values = np.asarray(scores, np.float64)
-    standard: NDArray[np.float64] = (values - values.mean()) / (values.std() or 1)
-    return standard
+        ranked = ranking.fuse(found, len(refined.exact), settings, now)
+        windows = ranking.shortlist(ranked, refined.question, settings)
+        logits = await self.shelf.rerank(tenant, settings.reranker, refined.question, windows) if windows else ()
+        return ranking.rerank(ranked, [float(logit) for logit in logits])

@@ -1,16 +1,77 @@
-"""The words that BM25 counts."""
+"""The terms that BM25 counts: stems, and the exact forms of names and codes."""
 
-import re
+import unicodedata
+from collections import Counter
 
+import regex
 import Stemmer
 
-_WORD = re.compile(r"\w+")
+from domain.wording import wording
+
+STOP_WORDS = frozenset(wording("retrieval", "search")["stop_words"].split())
 # Longer runs are hashes and encoded data, and would not fit an index key.
 _LONGEST = 64
+# Scripts that put no spaces between words. Korean does, but joins particles to them.
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
+_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{_UNSPACED}]"
+_WORD = regex.compile(rf"(?V1){_LETTER}++|(?P<unspaced>[{_UNSPACED}--\p{{P}}]++)")
+_COMPOUND = regex.compile(
+    rf"(?V1)(?:(?<![\w.])\.(?=[A-Z]{{2}}))?{_LETTER}++(?:[-_.]{_LETTER}++)*+(?:(?:\+\+|[+#])(?![\w+#]))?"
+)
+_CODE = regex.compile(r"\d.*[\p{L}.]|\p{L}.*\d|_|[+#]$|^\.|^\d{3}")
+_VERSION = regex.compile(r"^v(?=\d++\.\d)")
+# Marks that writers leave out at will. In other scripts, marks are vowels.
+_ACCENT = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Arabic}\p{Hebrew}])\p{Mn}++|[\u00ad\u200c\u200d™®©]")
+_HYPHEN = regex.compile("[\u2010-\u2012\u2212]")
 
 
 def terms(text: str) -> list[str]:
-    words = [word for word in _WORD.findall(text.casefold()) if len(word) <= _LONGEST]
+    """The stem of each word, in order."""
+    return stems([word.casefold() for word in words(text)])
+
+
+def counted(text: str) -> Counter[str]:
+    """All that the index holds of a text."""
+    written = words(text)
+    folded = [word.casefold() for word in written]
+    found = Counter(codes(text))
+    for word, lower, stem in zip(written, folded, stems(folded), strict=True):
+        if lower not in STOP_WORDS:
+            found[stem] += 1
+        # Any of these may be a name, so that a tenant can list one without a new index.
+        if word != lower or (stem != lower and lower not in STOP_WORDS):
+            found[exact(lower)] += 1
+    return found
+
+
+def words(text: str) -> list[str]:
+    found: list[str] = []
+    for match in _WORD.finditer(_plain(text)):
+        if run := match["unspaced"]:
+            found += (run[at : at + size] for at in range(len(run)) for size in (1, 2) if at + size <= len(run))
+        elif len(match[0]) <= _LONGEST:
+            found.append(match[0])
+    return found
+
+
+def stems(lower_case: list[str]) -> list[str]:
     # A stemmer must not be shared between threads.
-    stems: list[str] = Stemmer.Stemmer("english").stemWords(words)
-    return stems
+    found: list[str] = Stemmer.Stemmer("english").stemWords(lower_case)
+    return [stem if word.isalpha() else word for word, stem in zip(lower_case, found, strict=True)]
+
+
+def codes(text: str) -> list[str]:
+    """Error codes, versions and the like, each as one term. `E-1042` is `e1042`, and `v2.3` is `2.3`."""
+    found = (one.casefold() for one in _COMPOUND.findall(_plain(text)) if len(one) <= _LONGEST)
+    return [exact(_VERSION.sub("", one).replace("-", "")) for one in found if not one.isalpha() and _CODE.search(one)]
+
+
+def exact(word: str) -> str:
+    return f"={word}"
+
+
+def _plain(text: str) -> str:
+    if text.isascii():
+        return text
+    bare = _ACCENT.sub("", unicodedata.normalize("NFD", text))
+    return _HYPHEN.sub("-", unicodedata.normalize("NFKC", bare))

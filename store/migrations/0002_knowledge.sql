@@ -70,7 +70,7 @@ CREATE TABLE chunks (
     section  integer NOT NULL,
     length   integer NOT NULL,  -- in terms
     text     text NOT NULL,
-    PRIMARY KEY (tenant, document, chunk),
+    PRIMARY KEY (tenant, document, chunk) INCLUDE (length),
     FOREIGN KEY (tenant, document) REFERENCES documents ON DELETE CASCADE
 );
 CALL isolate('chunks');
