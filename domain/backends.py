@@ -1,10 +1,14 @@
 """The tenant's own systems: where accounts are read, what tools ask, and what carries out an action."""
 
-from typing import Annotated, Literal
+import re
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, HttpUrl
+from pydantic import AfterValidator, Field, HttpUrl, model_validator
 
+from domain.access import Grant
 from domain.tables import Name, Phrase, Table, Variable
+
+_SENDER = re.compile(r"\$1(?!\d)")
 
 
 class SignedEndpoint(Table):
@@ -17,6 +21,12 @@ class SqlQuery(Table):
     kind: Literal["sql"]
     url_env: Variable
     query: Phrase
+    """One SELECT, in which `$1` is the sender."""
+    statement_seconds: float = Field(1, ge=0.01, le=20)
+
+    @property
+    def takes_sender(self) -> bool:
+        return bool(_SENDER.search(self.query))
 
 
 class File(Table):
@@ -24,17 +34,32 @@ class File(Table):
     path: str
 
 
-class StripeAccounts(Table):
+class StripeAccess(Table):
+    api_key_env: Variable
+    base_url: HttpUrl = HttpUrl("https://api.stripe.com")
+
+
+class StripeAccounts(StripeAccess):
     kind: Literal["stripe"]
-    api_key_env: Variable
+    plans: dict[Phrase, Grant] = {}  # noqa: RUF012 (pydantic copies defaults)
+    """By a price's id or lookup key, or a product's id."""
+    search: bool = True
+    """Finds addresses that were saved with capitals. Stripe does not offer it in every country."""
 
 
-class StripeRefund(Table):
+class StripeRefund(StripeAccess):
     kind: Literal["stripe_refund"]
-    api_key_env: Variable
 
 
-Accounts = Annotated[File | SignedEndpoint | SqlQuery | StripeAccounts, Field(discriminator="kind")]
+def _selects_the_sender(source: Table) -> Table:
+    if isinstance(source, SqlQuery) and not source.takes_sender:
+        raise ValueError("The query must select by `$1`, which is the sender")
+    return source
+
+
+Accounts = Annotated[
+    File | SignedEndpoint | SqlQuery | StripeAccounts, Field(discriminator="kind"), AfterValidator(_selects_the_sender)
+]
 Performer = Annotated[SignedEndpoint | StripeRefund, Field(discriminator="kind")]
 
 
@@ -46,3 +71,9 @@ class Tool(Table):
     personal: bool = True
     """Whether it is about the sender, and so is called only for a verified one."""
     read: Annotated[File | SignedEndpoint | SqlQuery, Field(discriminator="kind")]
+
+    @model_validator(mode="after")
+    def _knows_the_sender_only_if_personal(self) -> Self:
+        if isinstance(self.read, SqlQuery) and self.read.takes_sender != self.personal:
+            raise ValueError("A personal tool's query selects by `$1`, the sender. With `personal = false` it cannot")
+        return self

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
+from decimal import Decimal
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -16,7 +17,7 @@ from domain.wording import wording
 from integrations.files.addresses import read_email, read_id, read_phone
 from integrations.files.amounts import AmountColumn
 from integrations.files.choices import is_blank, read_flag
-from integrations.files.columns import folded, listed
+from integrations.files.columns import cell_names, folded, listed, shown
 from integrations.files.dates import DateColumn, NotADate, looks_like_date
 from integrations.files.rows import Problem, Row, read_columns, read_rows
 
@@ -43,22 +44,37 @@ class AccountRow:
 
 def read_account_rows(path: Path) -> tuple[list[AccountRow], list[Problem]]:
     """A cell that cannot be read is left out alone, so that a mistyped date locks no customer out."""
-    columns = _find_columns(path)
+    columns = _find_columns(path.name, read_columns(path, _known_names()))
     entries = list(read_rows(path, columns.values()))
     problems = [entry for entry in entries if isinstance(entry, Problem)]
-    rows = [
-        Row(entry.line, {name: cell for name, cell in entry.cells.items() if not is_blank(cell)})
-        for entry in entries
-        if isinstance(entry, Row)
-    ]
+    rows = [_filled(entry) for entry in entries if isinstance(entry, Row)]
     rows = [row for row in rows if row.cells and not _is_total(row, columns)]
     table = _Table(path.name, columns, rows, problems)
     return [account_row for row in rows if (account_row := table.read(row))], problems
 
 
-def _find_columns(path: Path) -> dict[str, str]:
+def read_given_rows(given: Sequence[Mapping[str, object]]) -> tuple[list[AccountRow], list[Problem]]:
+    """Rows that a query or an endpoint gave, read as a file's are."""
+    columns = _find_columns("It", list(dict.fromkeys(name for cells in given for name in cells)))
+    rows = [
+        _filled(Row(line, dict(zip(cell_names(cells, columns.values()), cells.values(), strict=True))))
+        for line, cells in enumerate(given, 1)
+    ]
+    problems: list[Problem] = []
+    table = _Table("", columns, rows, problems)
+    return [account_row for row in rows if (account_row := table.read(row))], problems
+
+
+def _filled(row: Row) -> Row:
+    return Row(row.line, {name: cell for name, cell in row.cells.items() if not is_blank(cell)})
+
+
+def _known_names() -> list[str]:
+    return [name for spellings in wording("integrations.files", "columns")["accounts"].values() for name in spellings]
+
+
+def _find_columns(file: str, found: Sequence[str]) -> dict[str, str]:
     names: dict[str, list[str]] = wording("integrations.files", "columns")["accounts"]
-    found = read_columns(path, [name for spellings in names.values() for name in spellings])
     present = {folded(column) for column in found}
     columns = {
         field: next((name for name in spellings if folded(name) in present), field)
@@ -66,7 +82,7 @@ def _find_columns(path: Path) -> dict[str, str]:
     }
     if not any(folded(columns[key]) in present for key in KEYS):
         has = f"Its columns are {listed(found)}." if found else "It has no readable row."
-        raise BadInput(f"{path.name} needs a column named `email`, `phone` or `id`. {has}")
+        raise BadInput(f"{file} needs a column named `email`, `phone` or `id`. {has}")
     return columns
 
 
@@ -103,9 +119,16 @@ class _Table:
         product = self._cell(row, "product", _text)
         moment = self._cell(row, "purchased_on", lambda cell: self._dates[self._columns["purchased_on"]].read(cell))
         amount = self._cell(row, "amount", self._amounts.read)
-        if not (product or moment or amount):
+        purchase_id = self._cell(row, "purchase_id", _words)
+        if not (product or moment or amount or purchase_id):
             return None
-        return Purchase(product=product or "", purchased_on=moment and moment.date(), amount=amount)
+        return Purchase(
+            id=purchase_id,
+            product=product or "",
+            purchased_on=moment and moment.date(),
+            amount=amount,
+            currency=self._cell(row, "currency", _currency),
+        )
 
     def _detail(self, name: str, cell: object) -> str:
         try:
@@ -141,7 +164,14 @@ def _iso(moment: datetime) -> str:
 
 
 def _text(cell: object) -> str:
-    return storable(cell.strip() if isinstance(cell, str) else json.dumps(cell, ensure_ascii=False))
+    plain = isinstance(cell, str | Decimal)
+    return storable(str(cell).strip() if plain else json.dumps(cell, ensure_ascii=False, default=float))
+
+
+def _currency(cell: object) -> str:
+    if not re.fullmatch(r"[A-Za-z]{3}", code := _text(cell)):
+        raise BadInput(f"{shown(code)} is not a currency's code. Write three letters, such as USD.")
+    return code.upper()
 
 
 def _words(cell: object) -> str:

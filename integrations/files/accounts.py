@@ -1,11 +1,12 @@
 """A tenant's customers, from a file with a row for each customer or purchase."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from domain.accounts import Account
-from integrations.files.account_rows import KEYS, AccountRow, read_account_rows
+from domain.errors import BadInput
+from integrations.files.account_rows import KEYS, AccountRow, read_account_rows, read_given_rows
 from integrations.files.columns import shown
 from integrations.files.rows import Problem
 
@@ -30,6 +31,19 @@ def read_accounts(path: Path) -> tuple[list[Account], list[str]]:
         if own := tuple(address for address in addresses if address not in shared):
             accounts.append(_account(customer, own))
     return accounts, [str(problem) for problem in sorted(problems, key=lambda problem: problem.line or 0)]
+
+
+def read_customer(given: Sequence[Mapping[str, object]]) -> Account:
+    """The one customer in the rows of a look-up. Nobody would see a warning here, so any problem is an error."""
+    rows, problems = read_given_rows(given)
+    if problems:
+        raise BadInput(problems[0].cause)
+    customer, *others = _customers(rows)
+    if others:
+        raise BadInput("Its rows are of several customers.")
+    for _, cause in _disagreements(customer):
+        raise BadInput(cause)
+    return _account(customer, tuple(dict.fromkeys(address for row in customer for address in row.addresses.values())))
 
 
 def _customers(rows: Sequence[AccountRow]) -> list[_Customer]:

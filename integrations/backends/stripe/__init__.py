@@ -1,0 +1,1 @@
+"""Stripe, as a source of accounts and as the performer of refunds."""
