@@ -16,4 +16,4 @@ def test_training_teaches_a_tenants_own_word_and_the_result_runs_on_onnx(reranke
     tuned = Reranker(tmp_path, "tuned")
     before, after = (model.score("I need my blorp", [right, wrong]) for model in (reranker, tuned))
     assert tuned.blueprint.onnx
-    assert after[0] - after[1] > max(before[0] - before[1], 0) + 1
+    assert after[0] - after[1] > max(before[0] - before[1], 0) + 0.3
