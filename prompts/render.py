@@ -1,0 +1,67 @@
+"""A prompt: instructions that only the project and the tenant wrote, and everyone else's text as data."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from domain.settings import Settings
+from domain.wording import wording
+
+SLOT = re.compile(r"\{\{([^{}]{0,100})\}\}")
+# JSON keeps text inside its quotes. Some servers would still read <|im_start|>, </s> or [INST] as their own marks.
+_MARK = re.compile(r"<|\[(?=/?[A-Z_]{3,30}\])")
+# Tag characters spell text that a model reads and a person cannot see.
+_HIDDEN = re.compile("[\U000e0000-\U000e007f]")
+
+
+@dataclass(frozen=True)
+class Prompt:
+    name: str
+    instructions: str
+    """The same for every customer of a tenant and category, so that a provider can cache it."""
+    data: str
+
+    @property
+    def version(self) -> str:
+        """The file's version, and a digest that changes with the tenant's wording too."""
+        digest = hashlib.sha256(self.instructions.encode()).hexdigest()[:8]
+        return f"{self.name}-{wording('prompts', self.name)['version']}+{digest}"
+
+    def with_schema(self, schema: Mapping[str, object]) -> "Prompt":
+        line = _fill(wording("prompts", "write")["schema_line"], schema=json.dumps(schema))
+        return replace(self, instructions=f"{self.instructions}\n\n{line}")
+
+
+def to_write(settings: Settings, category: str, data: Mapping[str, object]) -> Prompt:
+    file, models, banned = wording("prompts", "write"), settings.models, settings.replies.banned_phrases
+    own = models.prompts.get(category) or models.prompts.get("default")
+    parts = [
+        _fill(file["rules"], business=settings.name),
+        _fill(file["banned_line"], phrases=json.dumps(banned, ensure_ascii=False)) if banned else "",
+        _fill(file["tone_line"], tone=models.tone or file["tone"]),
+        _fill(own.text if own else file["guidance"], business=settings.name),
+    ]
+    return Prompt("write", "\n\n".join(filter(None, parts)), _quoted(data))
+
+
+def to_classify(settings: Settings, categories: Sequence[str], data: Mapping[str, object]) -> Prompt:
+    file = wording("prompts", "classify")
+    meanings = file["categories"]
+    listed = "\n".join(f"- {name}: {meanings[name]}" if name in meanings else f"- {name}" for name in categories)
+    return Prompt("classify", _fill(file["rules"], business=settings.name, categories=listed), _quoted(data))
+
+
+def to_judge(data: Mapping[str, object]) -> Prompt:
+    return Prompt("judge", _fill(wording("prompts", "judge")["rules"]), _quoted(data))
+
+
+def _fill(template: str, **values: str) -> str:
+    """One pass, so that a value which holds braces stays text."""
+    return SLOT.sub(lambda slot: values[slot[1].strip()], template).strip()
+
+
+def _quoted(data: Mapping[str, object]) -> str:
+    text = json.dumps({name: value for name, value in data.items() if value}, ensure_ascii=False)
+    return _MARK.sub(lambda mark: f"\\u{ord(mark[0]):04x}", _HIDDEN.sub("", text))
