@@ -82,6 +82,10 @@ def _container(page: Tag, heading: Tag | None) -> Tag:
 def _is_furniture(tag: Tag, in_article: bool) -> bool:
     if tag.name in _FURNITURE["tags"] or tag.get("role") in _FURNITURE["roles"]:
         return not tag.find_parent("blockquote")
+    if tag.get("role") == "tablist":  # It names the panels.
+        return False
+    if _is_named(tag, "menu"):
+        return True
     if tag.name == "a" and len(labels := list(islice(tag.stripped_strings, 2))) > 1:
         return labels[0] in _FURNITURE["pager"]
     if tag.name not in ("table", "td"):  # A cell of the class "header" heads a column.

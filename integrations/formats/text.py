@@ -16,11 +16,12 @@ _HEADING = re.compile(r" {0,3}(#{1,6}) ++(?=\S)")
 _QUOTE = re.compile(r" {0,3}> ?(\[!\w{1,20}\])?")
 _RULE = re.compile(r" *+([-=_*~])(?: ?\1){2,}+$")
 _TABLE_RULE = re.compile(r"(?=[^|]*+\|)(?=[^-]*+-)[ |:-]++$")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
 _MARKED = re.compile(
     r"""
       (?P<kept>(?<!`)`[^`]{1,400}+`(?!`) | <https?://[^\s<>]{1,400}+>
-              | (?<![\w:])\\[*_\[\]\#] | (?<=[a-z])\\_ | <br[ ]?/?>)
+              | (?<![\w:])\\[*_\[\]\#] | (?<=[a-z])\\_ | <br[ ]?/?> | &\#?\w{1,10};)
     | (?P<picture>!?)\[(?P<label>[^\[\]]{0,300}+)\]\((?P<address>(?:[^\s()]|\([^\s()]{0,99}+\)){1,500}+)
       (?:[ ]"[^"]{0,200}+")?\)
     | (?<![\w*])(?P<stars>\*{1,3}+)(?P<stressed>\w[^*]{0,300}+)(?<!\s)(?P=stars)(?![\w*])
@@ -62,6 +63,7 @@ def from_loose(text: str, base_url: str | None = None) -> str:
 
 class _Lines:
     def __init__(self, text: str, inline: Inline) -> None:
+        text = _TERMINAL_COLOUR.sub("", text)
         self._lines = [line.rstrip().expandtabs(4).replace("\N{NO-BREAK SPACE}", " ") for line in text.splitlines()]
         self._inline = inline
         self._last_fence = {line.strip(): at for at, line in enumerate(self._lines) if _FENCE.match(line)}

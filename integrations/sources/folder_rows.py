@@ -48,6 +48,8 @@ def read_documents(
             document = _claim(_pop(cells, "id").strip(), taken)
             if not any(column in row.cells for column in _NAMES["text"]):
                 raise BadInput("It has no `text`. Add one.")
+            if not cells and not _is_json(path):
+                raise BadInput("It has nothing but an `id`. Fill or remove it.")
             cells |= {key: _date(key, cells[key], column) for key, column in dates.items() if key in cells}
             stamp = sha256(salt + json.dumps(cells, sort_keys=True, default=str).encode()).hexdigest()
             yield Unchanged(document) if known.get(document) == stamp else _document(source, document, cells, stamp)
@@ -57,15 +59,22 @@ def read_documents(
 
 def _columns(path: Path) -> list[str]:
     written = read_columns(path, _WANTED)
+    if not written:
+        first = next(read_rows(path, _WANTED), None)
+        raise BadInput(f"Line {first.line}: {first.cause}" if isinstance(first, Problem) else "It is empty. Add rows.")
     # Each row of a JSONL file has its own keys, and its own spelling of them.
     columns = list(dict.fromkeys(cell_names([column], _WANTED)[0] for column in written))
     for field in ("id", "text"):
         if not set(_NAMES[field]) & set(columns):
-            raise BadInput(f"It has no `{field}` column, only {listed(written) or 'nothing'}. Add or rename one.")
-    for column in columns if path.suffix.lower() != ".jsonl" else ():
+            raise BadInput(f"It has no `{field}` column, only {listed(written)}. Add or rename one.")
+    for column in () if _is_json(path) else columns:
         if column not in file_settings.GUARDED and (meant := file_settings.resembles(column)):
             raise BadInput(f"It has the column {shown(column)}. Did you mean `{meant}`?")
     return columns
+
+
+def _is_json(path: Path) -> bool:
+    return path.suffix.lower() == ".jsonl"
 
 
 def _values(path: Path, column: str) -> Iterator[object]:

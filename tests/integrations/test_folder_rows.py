@@ -82,3 +82,8 @@ def test_only_the_rows_that_changed_are_read_again(tmp_path):
     known = {one.id: one.stamp for one in read(tmp_path, "id,text,roles\n1,a,\n2,b,\n")}
     changed, same = read(tmp_path, "id,text,roles\n2,b,admin\n1,a,\n", known)
     assert (changed.access.roles, same) == (("admin",), Unchanged("1"))
+
+
+def test_a_json_array_and_a_line_that_is_no_row_are_named(tmp_path):
+    assert "one object" in read(tmp_path, [[{"id": 1, "text": "a"}]])[0].why
+    assert "line 3: It has nothing but" in read(tmp_path, "id,text\n1,a\nTotal\n")[1].why

@@ -104,6 +104,7 @@ def _date(written: str) -> datetime | None:
 
 
 if __name__ == "__main__":
+    resource.setrlimit(resource.RLIMIT_CPU, (limits.MAX_CPU_SECONDS, limits.MAX_CPU_SECONDS))
     with suppress(ValueError, OSError):  # macOS has no such limit.
         resource.setrlimit(resource.RLIMIT_DATA, (limits.MAX_MEMORY_BYTES, limits.MAX_MEMORY_BYTES))
     sys.stdout.buffer.write(limits.ANSWER.dump_json(answer(sys.stdin.buffer.read(), sys.argv[1])))

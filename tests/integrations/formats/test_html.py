@@ -65,6 +65,7 @@ def test_a_fragment_keeps_its_shape_and_its_words(html, markdown):
         "<p>Press <button>Kept</button> twice.</p>",
         '<h3><button>Question</button></h3><div class="accordion-body" style="display:none">Kept</div>',
         "<aside>Kept, with <a href=/a>a link</a> in a long sentence.</aside>",
+        '<ul class="nav" role=tablist><li><a role=tab href=#a>Kept</a></ul><div role=tabpanel>a</div>',
         "<h2>Is this plan useful? Kept</h2>",
         "<table><tr><td class=header>Kept<td>b<tr><td>c<td>d</table>",
     ],

@@ -45,7 +45,7 @@ def test_headings_paragraphs_and_steps_are_found_and_running_lines_are_not():
         [
             (72, 120, "Router", 24),
             (72, 160, "Resetting", 16),
-            (72, 190, "A reset clears all that you have set, and takes the router off the net-"),
+            (72, 190, "A reset clears all that you have set, and takes it all off the net-"),
             (72, 204, "work for a minute. Then"),
         ],
         [(72, 120, "it starts again."), (72, 150, "1. Unplug <it>."), (90, 164, "• Gently"), (72, 178, "2. Wait.")],
@@ -57,7 +57,7 @@ def test_headings_paragraphs_and_steps_are_found_and_running_lines_are_not():
     assert page.text.split("\n\n") == [
         "# Router",
         "## Resetting",
-        "A reset clears all that you have set, and takes the router off the network for a minute. Then it starts again.",
+        "A reset clears all that you have set, and takes it all off the network for a minute. Then it starts again.",
         "1. Unplug \\<it>.",
         "   - Gently",
         "2. Wait.",
@@ -151,3 +151,10 @@ def test_a_scan_is_read_by_ocr_and_a_blurred_one_is_flagged():
 def test_ocr_without_tesseract_names_what_to_install(monkeypatch):
     monkeypatch.setenv("PATH", "")
     assert "`tesseract` program" in answer(scan(pdf([(72, 200, PROSE)]), 30), "eng")
+
+
+def test_a_custom_property_restricts_the_file(tmp_path):
+    content = pdf(lambda canvas: (canvas.setSubject("admin"), write(canvas, [(72, 200, PROSE)])))
+    (tmp_path / "a.pdf").write_bytes(content.replace(b"/Subject", b"/Roles  "))
+    (found,) = read_folder(FolderSource(name="a", kind="folder", path=".", visibility="public"), tmp_path)
+    assert found.access.roles == ("admin",)

@@ -29,7 +29,7 @@ def test_no_word_is_lost_among_stray_marks(pieces, convert):
 
 
 @pytest.mark.parametrize(
-    "text", [r"Copy \\host\*.txt to <folder> &amp; 2*3*4", "Call __init__ with {#id} or ~~x~~", 'import "this"']
+    "text", [r"Copy \\host\*.txt to <folder> & 2*3*4", "Call __init__ with {#id} or ~~x~~", 'import "this"']
 )
 def test_text_stays_text(text):
     assert shown(from_plain(text)) == shown(from_loose(text)) == text
@@ -48,7 +48,7 @@ def test_plain_text_keeps_its_headings_lists_and_meant_line_breaks():
 
 
 def test_loose_markdown_keeps_its_links_and_code():
-    text = "**Run**[this](/a)now: `a <b>`\n```sh\n  ls *\n```"
+    text = "\x1b[32m**Run**[this](/a)now:&nbsp;`a <b>`\n```sh\n  ls *\n```"
     assert (
         shown(from_loose(text, "https://x.example/b"))
         == "Run this (https://x.example/a) now: `a <b>`\n\n```\nls *\n```"
