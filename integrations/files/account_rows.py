@@ -175,9 +175,11 @@ def _currency(cell: object) -> str:
 
 
 def _words(cell: object) -> str:
+    if isinstance(cell, dict | list):
+        raise BadInput(f"{shown(_text(cell))} is not text. Write it as one string.")
     return " ".join(_text(cell).split())
 
 
 def _roles(cell: object) -> tuple[str, ...]:
-    roles = map(_text, cell) if isinstance(cell, list) else _BETWEEN_ROLES.split(_text(cell))
+    roles = cell if isinstance(cell, list) else _BETWEEN_ROLES.split(cell) if isinstance(cell, str) else [cell]
     return tuple(sorted({_words(role).lower() for role in roles if not is_blank(role)}))

@@ -134,3 +134,11 @@ def test_a_file_without_a_key_column_is_refused_with_its_columns(read):
 def test_a_missing_file_is_refused(tmp_path):
     with pytest.raises(BadInput, match=r"Cannot read .*customers\.csv"):
         read_accounts(tmp_path / "customers.csv")
+
+
+def test_a_purchase_has_its_id_and_its_currencys_code(read):
+    [account], [problem] = read(
+        "email,Purchase ID,amount,currency", "ana@example.com,ch_1Ab,9.50,eur", "ana@example.com,ch_2Cd,5,$"
+    )
+    assert [(one.id, one.currency) for one in account.purchases] == [("ch_1Ab", "EUR"), ("ch_2Cd", None)]
+    assert "line 3: `currency`" in problem
