@@ -63,4 +63,5 @@ async def complete(request: Request) -> Completion:
             raise declined(request, error.status_code, error.response.headers, error.response.text) from None
         message = _Message.model_validate_json(await response.http_response.aread())
     text = "".join(block.text for block in message.content)
-    return Completion(_ENDINGS.get(message.stop_reason, "malformed"), text, message.usage and message.usage.tokens)
+    tokens = message.usage.tokens if message.usage else None
+    return Completion(_ENDINGS.get(message.stop_reason, "malformed"), text, tokens)

@@ -70,8 +70,14 @@ class Caller:
 
     def _call(self, request: Request) -> usage.Call:
         turn = self.turn
-        whose = (turn.conversation.id, turn.id, turn.conversation.shadow) if turn else (None, None, True)
-        return usage.Call(*whose, self.engine, request.model.model, request.prompt.version)
+        return usage.Call(
+            conversation=turn.conversation.id if turn else None,
+            turn=turn.id if turn else None,
+            shadow=turn.conversation.shadow if turn else True,
+            engine=self.engine,
+            model=request.model.model,
+            prompt=request.prompt.version,
+        )
 
 
 def _key(model: HostedModel) -> str | None:

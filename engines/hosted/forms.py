@@ -1,7 +1,7 @@
 """The JSON that a model must answer with. Docstrings would be sent with the schema, so these have none."""
 
 from functools import lru_cache
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
@@ -43,4 +43,5 @@ class Marks(_Form):
 
 @lru_cache(maxsize=256)
 def label_among(categories: tuple[str, ...]) -> type[Label]:
-    return create_model("Label", __base__=Label, category=(Literal[categories], ...))
+    choice: Any = Literal[categories]
+    return create_model("Label", __base__=Label, category=(choice, ...))

@@ -10,7 +10,8 @@ from domain.wording import wording
 
 _RULES = wording("engines.hosted", "gist")
 # A mark inside a word or a number, and any symbol, is kept: 1.5 is not 15, nor C# C, nor $5 €5.
-_WORD = re.compile(r"\w+(?:['.,:/@-]\w+)*|[^\w\s.,;:!?'\"]")
+# So is the mark that tells "no, refund it" from "no refund".
+_WORD = re.compile(r"(?i:no[,.!]|not[,.!])|\w+(?:['.,:/@-]\w+)*|[^\w\s.,;:!?'\"]")
 _PHRASES: dict[tuple[str, ...], str] = {
     **{tuple(phrase.split()): "" for phrase in _RULES["ignored"]},
     **{tuple(phrase.split()): name for name, phrases in _RULES["same"].items() for phrase in phrases},
@@ -24,7 +25,7 @@ def gist(question: str) -> str:
     while at < len(words):
         phrases = (tuple(words[at : at + size]) for size in range(_LONGEST, 0, -1))
         phrase = next((one for one in phrases if one in _PHRASES), None)
-        # "Plan A" and "the View tab" are names.
+        # In "the View tab" the word is a name, which has no synonym.
         if phrase and not (len(phrase) == 1 and at and written[at].istitle() and _is_name(written, at, question)):
             kept.append(_PHRASES[phrase])
             at += len(phrase)

@@ -1,6 +1,9 @@
 """One call through OpenAI's SDK, to OpenAI or to any server with its chat completions API."""
 
+import re
+
 import openai
+from openai.types.chat import ChatCompletionContentPartTextParam
 from openai.types.chat.completion_create_params import ResponseFormat
 from pydantic import Field
 
@@ -11,6 +14,8 @@ from store.usage import Tokens
 _ENDINGS: dict[str | None, Ending] = {"length": "cut_off", "content_filter": "refusal"}
 # The SDK fills these from the environment, where they are meant for OpenAI alone.
 _UNSENT = {"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit}
+# These bill for writing to the prompt cache. Left to choose, they would store text that never comes again.
+_TAKES_BREAKPOINTS = re.compile(r"gpt-(?:5\.[6-9]|[6-9])")
 
 
 # The SDK does not check a response's shape, and its `parse` loses the usage of an answer that it cannot read.
@@ -48,6 +53,13 @@ class _Answer(Value):
 
 async def complete(request: Request) -> Completion:
     model, prompt = request.model, request.prompt
+    # Other servers may refuse a field that they do not know.
+    marked = not model.base_url and _TAKES_BREAKPOINTS.match(model.model)
+    prefix: ChatCompletionContentPartTextParam = {
+        "type": "text",
+        "text": prompt.instructions,
+        "prompt_cache_breakpoint": {"mode": "explicit"},
+    }
     async with openai.AsyncOpenAI(
         api_key=request.key or NO_KEY,
         base_url=str(model.base_url) if model.base_url else None,
@@ -57,12 +69,15 @@ async def complete(request: Request) -> Completion:
         try:
             response = await client.chat.completions.with_raw_response.create(
                 model=model.model,
-                messages=[{"role": "system", "content": prompt.instructions}, {"role": "user", "content": prompt.data}],
+                messages=[
+                    {"role": "system", "content": [prefix] if marked else prompt.instructions},
+                    {"role": "user", "content": prompt.data},
+                ],
                 response_format=_format(request),
                 max_tokens=model.max_output_tokens if model.legacy_max_tokens else openai.omit,
                 max_completion_tokens=openai.omit if model.legacy_max_tokens else model.max_output_tokens,
                 reasoning_effort=model.effort or openai.omit,
-                # Other servers may refuse a field that they do not know.
+                prompt_cache_options={"mode": "explicit"} if marked else openai.omit,
                 prompt_cache_key=openai.omit if model.base_url else prompt.version,
                 extra_headers=_UNSENT if model.base_url else None,
             )
@@ -73,7 +88,7 @@ async def complete(request: Request) -> Completion:
     answer = _Answer.model_validate_json(response.content)
     choice = answer.choices[0]
     ending = "refusal" if choice.message.refusal else _ENDINGS.get(choice.finish_reason, "finished")
-    return Completion(ending, choice.message.content or "", answer.usage and answer.usage.tokens)
+    return Completion(ending, choice.message.content or "", answer.usage.tokens if answer.usage else None)
 
 
 def _format(request: Request) -> ResponseFormat:
