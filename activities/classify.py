@@ -1,41 +1,58 @@
 """Gives a turn its category, confidence and signals."""
 
-import asyncio
 from dataclasses import dataclass
 
 from temporalio import activity
 
 from activities.once import once
+from domain.hosted import needs_needle
 from domain.outcomes import Step
-from domain.temporal import TurnRef
+from domain.routing import awaited
+from domain.temporal import Classified, TurnRef
 from domain.triage import Classification, Said, Thread
 from domain.turns import Turn
-from engines.local.classifier import LocalClassifier
+from engines.triage import Triage
 from store import conversations
 from store.database import Database
 
 # Of a flood, this many messages are read from each end.
 _READ = 10
+_EARLIER = 3
 
 
 @dataclass(frozen=True)
 class Classify:
     database: Database
-    classifier: LocalClassifier
+    triage: Triage
 
     @activity.defn(name=Step.CLASSIFY.value)
-    async def run(self, ref: TurnRef) -> str:
-        turn = await once(self.database, ref, Step.CLASSIFY, self._classify)
-        assert turn.work.classification
-        return turn.work.classification.category
+    async def run(self, ref: TurnRef) -> Classified:
+        async def classify(turn: Turn) -> Classification:
+            return await self.triage.locally(turn.settings, await self._thread(turn), awaited(turn.earlier))
 
-    async def _classify(self, turn: Turn) -> Classification:
+        turn = await once(self.database, ref, Step.CLASSIFY, classify)
+        local = turn.work.classification
+        assert local
+        return Classified(local.category, unsure=needs_needle(turn.settings.models, local))
+
+    @activity.defn(name="classify_hosted")
+    async def ask_needle(self, ref: TurnRef) -> Classified:
+        async def classify(turn: Turn) -> Classification:
+            assert turn.work.classification
+            return await self.triage.with_needle(turn, await self._thread(turn), turn.work.classification)
+
+        turn = await once(self.database, ref, Step.CLASSIFY, classify, 2)
+        assert turn.work.classification
+        return Classified(turn.work.classification.category, unsure=False)
+
+    async def _thread(self, turn: Turn) -> Thread:
         async with self.database.tenant(turn.conversation.tenant) as tx:
             continues = await conversations.has_earlier_message(tx, turn)
+            history = await conversations.history(tx, turn) if continues else []
         read = turn.messages[:_READ] + turn.messages[_READ:][-_READ:]
-        thread = Thread(
+        return Thread(
             messages=tuple(Said(sender=one.sender, subject=one.subject, text=one.excerpt) for one in read),
             continues=continues,
+            earlier=tuple(remark.text for remark in history if remark.speaker == "customer")[-_EARLIER:],
             instructor=turn.settings.instructor.name if turn.settings.instructor else None,
         )
-        return await asyncio.to_thread(self.classifier.classify, thread)

@@ -4,11 +4,14 @@ from dataclasses import dataclass
 
 from temporalio import activity
 
+from domain.actions import Status
+from domain.letters import Referral
 from domain.notes import write_note
-from domain.outcomes import Delivery, Outcome, Reason, Staff, Step
+from domain.outcomes import Delivery, Outcome, Reason, Step
 from domain.temporal import Handover
 from domain.turns import Escalation, Turn
-from store import conversations, escalations, outbox, tenants, turns
+from domain.work import Recalled
+from store import conversations, deeds, escalations, memory, outbox, tenants, turns
 from store.database import Database, Transaction
 
 
@@ -24,14 +27,26 @@ class Escalate:
                 await hand_over(tx, turn, handover.to, handover.reason)
 
 
-async def hand_over(tx: Transaction, turn: Turn, to: Staff, reason: Reason) -> None:
-    """The caller holds the conversation's lock."""
+async def hand_over(tx: Transaction, turn: Turn, to: str, reason: Reason) -> None:
+    """Settles the turn with no reply. The caller holds the conversation's lock."""
+    outcome = Outcome.REJECTED if reason is Reason.REJECTED else Outcome.ESCALATED
     if turn.reply and turn.reply.claims:
         reason = Reason.DELIVERY_UNKNOWN
         await outbox.mark(tx, turn.id, Delivery.UNKNOWN)
-    # A turn that is routed to a person gathers nothing, but that person needs to know who is writing.
-    account = await tenants.account(tx, turn.verified_sender)
-    work = turn.work.model_copy(update={"account": account, "history": await conversations.history(tx, turn)})
-    note = write_note(turn.model_copy(update={"work": work}), to, reason)
-    await escalations.add(tx, turn.id, Escalation(to=to, reason=reason, note=note))
-    await turns.settle(tx, turn.id, Outcome.REJECTED if reason is Reason.REJECTED else Outcome.ESCALATED, reason)
+    elif turn.deed and turn.deed.status is Status.CLAIMED:
+        reason = Reason.ACTION_UNKNOWN
+    # A report whose reply failed is still for its team.
+    planned = turn.reply and turn.reply.draft.referral
+    await refer(tx, turn, (planned or Referral(to=to, reason=reason)).model_copy(update={"reason": reason}))
+    await deeds.told(tx, [deed.id for deed in turn.deeds])
+    await turns.settle(tx, turn.id, outcome, reason)
+
+
+async def refer(tx: Transaction, turn: Turn, referral: Referral, *, replied: bool = False) -> None:
+    """Only raises the escalation, which can stand beside a reply."""
+    # A turn that is routed to a person gathers little, but that person needs to know who is writing.
+    recalled = Recalled(history=await conversations.history(tx, turn), memory=await memory.exchanges(tx, turn))
+    account = turn.work.account or await tenants.account(tx, turn.verified_sender)
+    informed = turn.model_copy(update={"work": turn.work.model_copy(update={"account": account, "recalled": recalled})})
+    note = write_note(informed, referral, replied=replied)
+    await escalations.add(tx, turn.id, Escalation(**dict(referral), note=note))

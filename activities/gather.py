@@ -1,19 +1,25 @@
-"""Collects what the writer will see. The three sources run side by side and fail separately."""
+"""Collects what the writer will see. The sources run side by side and fail separately."""
 
+import asyncio
 import logging
 from dataclasses import dataclass
+from itertools import chain, zip_longest
 
 from temporalio import activity
 
+from activities.accounts import Accounts
 from activities.once import once
-from domain.accounts import Account
-from domain.drafts import Remark
-from domain.knowledge import Passage, StaffPassage
+from domain.drafts import Part, Remark
+from domain.knowledge import StaffPassage
 from domain.outcomes import Step
+from domain.search import Query
 from domain.temporal import TurnRef
 from domain.turns import Turn
+from domain.work import Found, Recalled
+from engines.local.corrections import Corrections
+from engines.local.parts import questions
 from retrieval.library import Library
-from store import conversations, tenants
+from store import conversations, memory
 from store.database import Database
 
 _log = logging.getLogger(__name__)
@@ -23,10 +29,12 @@ _log = logging.getLogger(__name__)
 class Gather:
     database: Database
     library: Library
+    accounts: Accounts
+    corrections: Corrections
 
     @activity.defn(name=Step.ACCOUNT.value)
     async def account(self, ref: TurnRef) -> None:
-        await once(self.database, ref, Step.ACCOUNT, self._account)
+        await once(self.database, ref, Step.ACCOUNT, self.accounts.of)
 
     @activity.defn(name=Step.KNOWLEDGE.value)
     async def knowledge(self, ref: TurnRef) -> None:
@@ -34,27 +42,41 @@ class Gather:
 
     @activity.defn(name=Step.HISTORY.value)
     async def history(self, ref: TurnRef) -> None:
-        await once(self.database, ref, Step.HISTORY, self._history)
+        await once(self.database, ref, Step.HISTORY, self._recall)
 
     @activity.defn(name=Step.GUIDANCE.value)
     async def guidance(self, ref: TurnRef) -> None:
-        """For an escalation's note, so it runs only once no reply will be written."""
+        """For an escalation's note, so it runs only once no more will be written."""
         await once(self.database, ref, Step.GUIDANCE, self._guidance)
 
-    async def _account(self, turn: Turn) -> Account | None:
-        async with self.database.tenant(turn.conversation.tenant) as tx:
-            return await tenants.account(tx, turn.verified_sender)
-
-    async def _knowledge(self, turn: Turn) -> list[Passage]:
+    async def _knowledge(self, turn: Turn) -> Found:
         try:
-            account = await self._account(turn)
+            account = await self.accounts.of(turn)
         except Exception as error:  # noqa: BLE001 (whatever the cause, a reader of unknown standing is a stranger)
             _log.warning("Searching as a stranger, since the account look-up failed with %s", type(error).__name__)
             account = None
-        return await self.library.passages(turn.settings, turn.reader(account), turn.query(await self._history(turn)))
+        reader, query = turn.reader(account), turn.query(await self._history(turn))
+        if not (asked := await asyncio.to_thread(questions, query.text)):
+            return Found(passages=await self.library.passages(turn.settings, reader, query))
+        searches = (self.library.passages(turn.settings, reader, Query(text=one, history=query.history)) for one in asked)
+        found = await asyncio.gather(*searches)
+        best_first = {(one.citation, one.text): one for one in chain(*zip_longest(*found)) if one}
+        return Found(
+            passages=tuple(best_first.values()),
+            parts=tuple(Part(question=one, passages=some) for one, some in zip(asked, found, strict=True)),
+        )
+
+    async def _recall(self, turn: Turn) -> Recalled:
+        async with self.database.tenant(turn.conversation.tenant) as tx:
+            return Recalled(
+                history=await conversations.history(tx, turn),
+                memory=await memory.exchanges(tx, turn),
+                correction=await self.corrections.of(tx, turn.verified_sender, turn.question),
+            )
 
     async def _guidance(self, turn: Turn) -> list[StaffPassage]:
-        return await self.library.for_staff(turn.settings, turn.query(await self._history(turn)))
+        query = Query(text=turn.question, subject=turn.subject, history=await self._history(turn))
+        return await self.library.for_staff(turn.settings, query)
 
     async def _history(self, turn: Turn) -> list[Remark]:
         async with self.database.tenant(turn.conversation.tenant) as tx:

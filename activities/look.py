@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from temporalio import activity
 
 from domain.conversations import pause_left
-from domain.outcomes import Outcome
+from domain.outcomes import Outcome, Reason
+from domain.letters import Referral
+from activities.escalate import refer
 from domain.temporal import IDLE, PAUSING, Agenda, Assignment, ConversationRef, TurnRef
 from domain.turns import Turn
-from store import conversations, tenants, turns
+from store import conversations, deeds, tenants, turns
 from store.database import Database
 
 # A takeover's signal can be lost, and nothing else would end the wait for that reply's review.
@@ -30,6 +32,10 @@ class Look:
                 return Agenda(wait_seconds=_LOOK_AGAIN_SECONDS, state=Outcome.HELD, since=turn.settled_at)
             burst = await conversations.unanswered(tx, ref.id)
             if not burst:
+                if turn and (owed := [deed.id for deed in turn.deeds if deed.owed]):
+                    # A takeover, say, came between the action and the reply that would have told of it.
+                    await refer(tx, turn, Referral(reason=Reason.RECEIPT_OWED))
+                    await deeds.told(tx, owed)
                 return Agenda(state=turn.outcome if turn and turn.outcome else IDLE)
             tenant = await tenants.load(tx)
             if seconds := pause_left(burst, tenant.settings.timing, await tx.now()):
@@ -42,6 +48,7 @@ def _assign(turn: Turn) -> Agenda:
         turn=TurnRef(turn.conversation.tenant, turn.conversation.id, turn.id),
         mode=turn.mode,
         drafts=turn.settings.replies.attempts,
+        hosted=bool(turn.settings.models.needle or turn.settings.models.sword),
         step_attempts=turn.settings.timing.step_attempts,
         step_seconds=turn.settings.timing.step_seconds,
         ready_to_send=turn.reply is not None,

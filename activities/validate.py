@@ -1,17 +1,18 @@
-"""Checks a draft, and puts one that passes in the outbox. There is no other way in."""
+"""Checks a reply, and puts one that passes in the outbox. There is no other way in."""
 
+import asyncio
 from dataclasses import dataclass
-from functools import partial
 
 from temporalio import activity
 
 from activities.once import once
-from domain.drafts import Issue, IssueCode, Verdict
-from domain.offers import upgrade_offer
+from domain.checking import check
+from domain.drafts import Verdict
 from domain.outcomes import Step
+from domain.plans import brief_for, plan_reply
 from domain.temporal import Round
 from domain.turns import Turn
-from domain.validation import validate
+from engines.hosted.engine import HostedEngine
 from store import outbox
 from store.database import Database
 
@@ -19,30 +20,22 @@ from store.database import Database
 @dataclass(frozen=True)
 class Validate:
     database: Database
+    hosted: HostedEngine
 
     @activity.defn(name=Step.VALIDATE.value)
     async def run(self, attempt: Round) -> bool:
-        """Whether the draft passed."""
+        """Whether the reply passed."""
         number = attempt.number
-        turn = await once(self.database, attempt.turn, Step.VALIDATE, partial(_check, number), number)
-        draft = turn.work.drafts[number]
-        if not (draft and turn.work.verdicts[number].valid):
+        turn = await once(self.database, attempt.turn, Step.VALIDATE, lambda turn: self._check(turn, number), number)
+        if not turn.work.verdicts[number].valid:
             return False
         async with self.database.tenant(attempt.turn.tenant) as tx:
-            await outbox.put(tx, turn.id, draft)
+            await outbox.put(tx, turn.id, turn.work.letters[number])
         return True
 
-
-async def _check(number: int, turn: Turn) -> Verdict:
-    draft, account = turn.work.drafts[number], turn.work.account
-    assert draft
-    cited = [passage for passage in turn.work.passages if passage.citation in draft.citations]
-    evidence = ["\n".join((one.title, *one.headings, one.text, one.url or "")) for one in cited]
-    if draft.upgrade:
-        evidence.append(upgrade_offer(turn.settings))
-    if account and account.name:
-        evidence.append(account.name)
-    issues = validate(draft.text, question=turn.question, evidence=evidence, rules=turn.settings.replies).issues
-    if not (cited or draft.upgrade) or set(draft.citations) != {passage.citation for passage in cited}:
-        issues += (Issue(code=IssueCode.MISSING_CITATION),)
-    return Verdict(issues=issues)
+    async def _check(self, turn: Turn, number: int) -> Verdict:
+        letter, brief = turn.work.letters[number], brief_for(turn, plan_reply(turn))
+        verdict = await asyncio.to_thread(check, letter, brief, turn.settings.replies)
+        if verdict.valid and letter.written and letter.engine != "local":
+            await self.hosted.remember(turn, brief, letter.written)
+        return verdict

@@ -19,7 +19,7 @@ from domain.outcomes import Outcome, Reason, Staff
 from domain.records import TurnRecord
 from domain.settings import DIRECT_CHANNELS, Mode
 from domain.turns import Turn
-from store import conversations, intake, outbox, records, tenants, turns, waiting
+from store import conversations, deeds, intake, outbox, records, tenants, turns, waiting
 from store.database import Database, Transaction, open_database
 from workers.cluster import connect
 
@@ -77,7 +77,7 @@ class Desk:
     async def approve(self, tenant: str, turn_or_conversation: str) -> Turn:
         async with self.database.tenant(tenant) as tx:
             turn = await _held(tx, turn_or_conversation)
-            await outbox.approve(tx, turn.id)
+            await (deeds.approve if turn.reason is Reason.AWAITING_APPROVAL else outbox.approve)(tx, turn.id)
             await turns.settle(tx, turn.id, None, None)
         await self.wake(turn.conversation)
         return turn
@@ -107,7 +107,7 @@ async def _held(tx: Transaction, name: str) -> Turn:
             # Another reviewer, or a newer message, may have got the lock first.
             if (await turns.load(tx, turn.id)).outcome is Outcome.HELD:
                 return turn
-    raise NotFound(f"No reply is held for `{name}`. It may have been decided or withdrawn: see `deskhand review list`.")
+    raise NotFound(f"Nothing is held for `{name}`. It may have been decided or withdrawn: see `deskhand review list`.")
 
 
 @asynccontextmanager

@@ -22,7 +22,10 @@ from domain.sources.exports import ConversationsSource, MacrosSource
 from domain.sources.folder import FolderSource
 from integrations.channels.webhook import signer
 from integrations.files.accounts import read_accounts
+from integrations.sources.exports import read_conversations, read_macros
 from integrations.sources.folder import folder_links, read_folder
+from integrations.backends.tools import store_rows
+from prompts.overrides import adopt_prompts
 from retrieval.index import Indexing, recipe
 from retrieval.shelf import Shelf
 from store import embeddings, sources, tenants
@@ -34,6 +37,7 @@ class TenantFolder:
     path: Path
     settings: Settings
     accounts: list[Account]
+    warn: Callable[[str], None]
 
     @property
     def files(self) -> list[Source]:
@@ -43,8 +47,6 @@ class TenantFolder:
     def entries(self, source: Source, known: Known) -> Iterator[Entry]:
         if isinstance(source, FolderSource):
             return read_folder(source, self.path, known)
-        from integrations.sources.exports import read_conversations, read_macros
-
         if isinstance(source, MacrosSource):
             return read_macros(source, self.path)
         assert isinstance(source, ConversationsSource)
@@ -74,7 +76,7 @@ def check(path: Path, warn: Callable[[str], None]) -> TenantFolder:
             signer(channel)
         except Unavailable as error:
             warn(f"Channel `{channel.name}` cannot be used from here. {error}")
-    return TenantFolder(path, settings, accounts)
+    return TenantFolder(path, settings.model_copy(update={"models": adopt_prompts(settings.models, path)}), accounts, warn)
 
 
 async def apply(folder: TenantFolder, desk: Desk, shelf: Shelf) -> Applied:
@@ -84,6 +86,7 @@ async def apply(folder: TenantFolder, desk: Desk, shelf: Shelf) -> Applied:
         version = await tenants.next_version(tx)
         settings = settings.model_copy(update={"search": await shelf.adopt(tx, settings.search, folder.path)})
         await tenants.put_version(tx, version, settings, folder.accounts)
+        await store_rows(tx, version, settings.tools, folder.path, folder.warn)
         index = await embeddings.want(tx, settings.search.encoder)
         before = set(await sources.listed(tx))
         await sources.remove_others(tx, [source.name for source in settings.sources])

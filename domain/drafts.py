@@ -54,14 +54,12 @@ class Claim(Value):
 
 class Draft(Value):
     text: str
-    """The whole reply, citation line included. Nothing is added after validation."""
+    """With its greeting and its citation lines."""
     citations: tuple[Citation, ...]
     engine: Engine
     claims: tuple[Claim, ...] = ()
     unanswered: tuple[str, ...] = ()
     """The message's other questions, which a person must get."""
-    upgrade: bool = False
-    """It is the fixed offer of a higher plan, which cites nothing."""
 
 
 class Abstention(Value):

@@ -1,23 +1,31 @@
-"""What is remembered of a customer's other conversations."""
+"""What is remembered beyond one conversation."""
 
 from datetime import datetime
+from uuid import UUID
 
 from domain.outcomes import Outcome
 from domain.values import Value
 
 
 class Exchange(Value):
-    """It holds nothing that the agent said, since the customer may have lost the right to read that."""
+    """From another of this customer's conversations.
+
+    It holds nothing that the agent said, since the customer may have lost the right to read that.
+    """
 
     at: datetime
     question: str
     outcome: Outcome
-    documents: tuple[str, ...] = ()
-    """The ids of those that the agent's reply cited."""
     teammate: str | None = None
     """What a teammate then wrote to this customer."""
 
-    @property
-    def corrected(self) -> bool:
-        """A reviewer rejected the agent's reply, or a teammate answered after it."""
-        return bool(self.documents) and (self.outcome is Outcome.REJECTED or self.teammate is not None)
+
+class Correction(Value):
+    """The answer that staff want a question to get."""
+
+    id: UUID
+    customer: str | None
+    """None if it is for everyone."""
+    question: str
+    answer: str
+    made_at: datetime

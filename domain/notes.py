@@ -3,7 +3,11 @@
 from collections.abc import Iterator
 from textwrap import indent, shorten
 
-from domain.accounts import Account
+from domain.accounts import Account, Purchase
+from domain.actions import Order
+from domain.letters import Referral
+from domain.memory import Exchange
+from domain.backends import File
 from domain.outcomes import Reason, Staff, Step
 from domain.text import abridge
 from domain.turns import Turn
@@ -18,28 +22,57 @@ def explain(reason: Reason) -> str:
     return str(_WORDS["reasons"][reason])
 
 
-def write_note(turn: Turn, to: Staff, reason: Reason) -> str:
+def write_note(turn: Turn, referral: Referral, *, replied: bool = False) -> str:
+    recalled = turn.work.recalled
     parts = [
-        (_HEADINGS["why"], "\n".join(_why(turn, to, reason))),
+        (_HEADINGS["why"], "\n".join(_why(turn, referral))),
+        (_HEADINGS["summary"], referral.summary),
+        (_HEADINGS["action"], "\n".join(_action(turn))),
         (_HEADINGS["customer"], "\n".join(_customer(turn))),
         (_HEADINGS["asked"], "\n".join(filter(None, [turn.subject, abridge(turn.question, 1500)]))),
-        (_HEADINGS["earlier"], "\n".join(f"{one.speaker}: {_brief(one.text)}" for one in turn.work.history[-4:])),
-        (_HEADINGS["found"], "\n".join(_found(turn, reason))),
+        (_HEADINGS["earlier"], "\n".join(f"{one.speaker}: {_brief(one.text)}" for one in recalled.history[-4:])),
+        (_HEADINGS["memory"], "\n".join(map(_exchange, recalled.memory[-3:]))),
+        (_HEADINGS["found"], "\n".join(_found(turn, referral.reason))),
         (_HEADINGS["guidance"], "\n".join(f"{one.place}\n{indent(one.words, '  ')}" for one in turn.work.guidance)),
-        *_drafts(turn),
+        *_drafts(turn, replied),
     ]
     # Indented, a customer's words cannot pass for one of the note's own headings.
     return "\n".join(f"{heading}:\n{indent(text, '  ')}" for heading, text in parts if text)
 
 
-def _why(turn: Turn, to: Staff, reason: Reason) -> Iterator[str]:
-    yield explain(reason)
+def describe_order(order: Order) -> str:
+    purchase = [_purchase(order.purchase)] if order.purchase else []
+    return "; ".join([f"{order.action} for {order.customer}", *purchase, *([f"to {order.recipient}"] if order.recipient else [])])
+
+
+def _why(turn: Turn, referral: Referral) -> Iterator[str]:
+    yield explain(referral.reason)
+    if referral.tags:
+        yield _LINES["tags"].format(tags=", ".join(referral.tags))
     if turn.last_failure:
         yield _LINES["failure"].format(step=turn.last_failure.step, code=turn.last_failure.code)
     if classification := turn.work.classification:
         yield _LINES["classified"].format(**dict(classification))
-    if to is Staff.INSTRUCTOR and turn.settings.instructor:
+    if referral.to == Staff.INSTRUCTOR and turn.settings.instructor:
         yield _LINES["instructor"].format(**dict(turn.settings.instructor))
+
+
+def _action(turn: Turn) -> Iterator[str]:
+    ruling = turn.work.ruling
+    if turn.action and ruling and ruling.detail:
+        yield f"{turn.action.name}: {ruling.detail}"
+    for deed in turn.deeds:
+        state = _WORDS["deeds"][deed.status].format(id=deed.id)
+        yield " ".join(filter(None, [f"{describe_order(deed.order)}.", state, deed.reference]))
+
+
+def _exchange(exchange: Exchange) -> str:
+    answer = f"\n  teammate: {_brief(exchange.teammate)}" if exchange.teammate else ""
+    return f"{exchange.at:%Y-%m-%d}, {exchange.outcome}: {_brief(exchange.question)}{answer}"
+
+
+def _purchase(purchase: Purchase) -> str:
+    return ", ".join(str(fact) for fact in dict(purchase).values() if fact not in (None, ""))
 
 
 def _customer(turn: Turn) -> Iterator[str]:
@@ -48,6 +81,8 @@ def _customer(turn: Turn) -> Iterator[str]:
         yield _LINES["no_sender"]
     elif turn.work.account:
         yield from _account(turn.work.account, senders)
+    elif turn.verified_sender and (Step.ACCOUNT, 1) not in turn.work.done and not isinstance(turn.settings.accounts, File | None):
+        yield _LINES["account_failed"].format(sender=senders)
     else:
         yield _LINES["no_account" if turn.verified_sender else "unverified"].format(sender=senders)
 
@@ -55,28 +90,27 @@ def _customer(turn: Turn) -> Iterator[str]:
 def _account(account: Account, sender: str) -> Iterator[str]:
     facts = [account.name, sender, account.plan and f"{account.plan} plan", *account.roles, account.vip and "VIP"]
     yield ", ".join(str(fact) for fact in facts if fact)
-    for purchase in account.purchases[-5:]:
-        yield ", ".join(str(fact) for fact in dict(purchase).values() if fact is not None)
+    yield from map(_purchase, account.purchases[-5:])
     yield from (f"{name}: {_brief(value)}" for name, value in account.details.items())
 
 
 def _found(turn: Turn, reason: Reason) -> Iterator[str]:
     if (Step.KNOWLEDGE, 1) not in turn.work.done:
         yield _LINES["search_failed" if reason in (Reason.STEP_FAILED, Reason.OVERDUE) else "not_searched"]
-    elif not turn.work.passages:
+    elif not turn.work.found.passages:
         yield _LINES["nothing_found"]
-    for passage in turn.work.passages[:3]:
+    for passage in turn.work.found.passages[:3]:
         yield passage.place
         yield f"  {_brief(passage.text)}"
 
 
-def _drafts(turn: Turn) -> Iterator[tuple[str, str]]:
+def _drafts(turn: Turn, replied: bool) -> Iterator[tuple[str, str]]:
     if turn.reply:
-        yield _HEADINGS["maybe_sent" if turn.reply.claims else "unsent"], turn.reply.draft.text
-    elif turn.work.refusals:
-        last = turn.work.refusals[-1]
-        issues = (f"{issue.code}: {_brief(issue.excerpt)}" for issue in last.verdict.issues)
-        yield _HEADINGS["refused"], "\n".join([last.draft.text, "", *issues])
+        yield _HEADINGS["sent" if replied else "maybe_sent" if turn.reply.claims else "unsent"], turn.reply.draft.text
+    elif turn.work.verdicts:
+        number, verdict = max(turn.work.verdicts.items())
+        issues = (f"{issue.code}: {_brief(issue.excerpt)}" for issue in verdict.issues)
+        yield _HEADINGS["refused"], "\n".join([turn.work.letters[number].text, "", *issues])
 
 
 def _brief(text: str) -> str:

@@ -6,6 +6,7 @@ from typing import Self
 
 from pydantic import Field
 
+from domain.actions import Status
 from domain.drafts import Engine, IssueCode, Verdict
 from domain.messages import Author
 from domain.outcomes import Delivery, Outcome, Reason
@@ -27,6 +28,12 @@ class DraftRecord(Value):
     issues: list[IssueCode]
 
 
+class ActionRecord(Value):
+    name: str
+    status: Status
+    reference: str | None
+
+
 class TurnRecord(Value):
     id: str
     tenant: str
@@ -40,6 +47,9 @@ class TurnRecord(Value):
     confidence: float = 0
     classified_by: str | None = None
     signals: tuple[Signal, ...] = ()
+    intent: str | None = None
+    tools: list[str]
+    action: ActionRecord | None
     route: Route | None
     outcome: Outcome | None
     reason: Reason | None
@@ -49,11 +59,11 @@ class TurnRecord(Value):
     escalation: Escalation | None
     booking: None = None
     drafts: list[DraftRecord]
-    cost_usd: float | None = 0
+    cost_usd: float | None
     latency_ms: int | None
 
     @classmethod
-    def of(cls, turn: Turn, bodies: Sequence[str]) -> Self:
+    def of(cls, turn: Turn, bodies: Sequence[str], cost_usd: float | None) -> Self:
         work = turn.work
         # On the API the record is the delivery, so it shows no reply that is held or was withdrawn.
         reply = turn.reply if turn.reply and turn.reply.delivery else None
@@ -68,7 +78,10 @@ class TurnRecord(Value):
             messages=[message.name for message in turn.messages],
             file=turn.messages[-1].file,
             text="\n\n".join(map(new_words, bodies)),
-            **dict(work.classification or {}),
+            **(work.classification.model_dump(exclude={"tools"}) if work.classification else {}),
+            tools=[one.tool for one in work.looked.values()],
+            action=turn.deed and ActionRecord(name=turn.deed.order.action, **dict(turn.deed)),
+            cost_usd=cost_usd,
             route=work.decision.route if work.decision else undecided,
             outcome=turn.outcome,
             reason=turn.reason,
@@ -81,8 +94,7 @@ class TurnRecord(Value):
                     engine=draft.engine,
                     issues=list(dict.fromkeys(issue.code for issue in work.verdicts.get(number, Verdict()).issues)),
                 )
-                for number, draft in sorted(work.drafts.items())
-                if draft
+                for number, draft in work.letters.items()
             ],
             latency_ms=None if took is None else round(took.total_seconds() * 1000),
         )

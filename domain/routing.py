@@ -1,10 +1,12 @@
 """Who gets a message: the agent, a person or nobody."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from domain.outcomes import Reason, Staff
+from domain.outcomes import Outcome, Reason, Staff
 from domain.settings import Route, Settings
 from domain.triage import Category, Classification, Signal
+from domain.values import Value
 
 _UNANSWERED: dict[str, Route] = {
     Category.SYSTEM: Route.SILENCE,
@@ -12,6 +14,17 @@ _UNANSWERED: dict[str, Route] = {
     Category.RESOLVED: Route.SILENCE,
     Category.FAN_MAIL: Route.ESCALATE_INSTRUCTOR,
 }
+# In order. A tenant can give any signal another route, and `respond` then means that it is passed over.
+_SIGNALS = {
+    Signal.ANGRY: (Route.ESCALATE_URGENT, Reason.ANGRY),
+    Signal.WANTS_PERSON: (Route.ESCALATE_HUMAN, Reason.WANTS_PERSON),
+    Signal.DELETE_DATA: (Route.ESCALATE_HUMAN, Reason.DELETE_DATA),
+    Signal.OTHER_LANGUAGE: (Route.ESCALATE_HUMAN, Reason.OTHER_LANGUAGE),
+    Signal.ONLY_ATTACHMENT: (Route.ESCALATE_HUMAN, Reason.ONLY_ATTACHMENT),
+}
+# These have a fixed reply, whatever the category.
+_ANSWERED = {Signal.OVERRIDE_ATTEMPT: Reason.OVERRIDE_ATTEMPT, Signal.ASKS_IF_PERSON: Reason.ASKS_IF_PERSON}
+_STALLED = frozenset({Signal.UNHELPED, Signal.REPEATS, Signal.UNCLEAR})
 STAFF = {
     Route.ESCALATE_HUMAN: Staff.HUMAN,
     Route.ESCALATE_INSTRUCTOR: Staff.INSTRUCTOR,
@@ -25,23 +38,89 @@ class Decision:
     reason: Reason
 
 
-def decide(message: Classification, settings: Settings, *, taken_over: bool) -> Decision:
+class Earlier(Value):
+    """A settled turn of the same conversation, since a teammate last wrote in it."""
+
+    outcome: Outcome
+    reason: Reason
+    classification: Classification | None
+
+
+def awaited(earlier: Sequence[Earlier]) -> str | None:
+    """The action or report whose details the agent has just asked for."""
+    last = earlier[-1] if earlier else None
+    return last.classification.intent if last and last.classification and last.reason is Reason.ASKED_FOR_DETAILS else None
+
+
+def decide(
+    message: Classification,
+    settings: Settings,
+    *,
+    taken_over: bool,
+    earlier: Sequence[Earlier] = (),
+    owes_receipt: bool = False,
+) -> Decision:
     if Signal.AUTOMATED in message.signals:
         return Decision(Route.SILENCE, Reason.AUTOMATED)
     if taken_over:
         return Decision(Route.SILENCE, Reason.TAKEN_OVER)
-    if Signal.ANGRY in message.signals:
-        return Decision(Route.ESCALATE_URGENT, Reason.ANGRY)
-    if Signal.WANTS_PERSON in message.signals:
-        return Decision(Route.ESCALATE_HUMAN, Reason.WANTS_PERSON)
-    if message.confidence < settings.routing.min_confidence:
+    if decision := _by_signal(message, settings):
+        return decision
+    if awaited(earlier):
+        return Decision(Route.RESPOND, Reason.ASKED_FOR_DETAILS)
+    decision = _by_meaning(message, settings)
+    if decision.route is Route.SILENCE:
+        return Decision(Route.RESPOND, Reason.RECEIPT_OWED) if owes_receipt else decision
+    if _goes_nowhere(message, earlier, settings.routing.turns_without_progress):
+        return Decision(Route.ESCALATE_HUMAN, Reason.NO_PROGRESS)
+    return decision
+
+
+def _by_signal(message: Classification, settings: Settings) -> Decision | None:
+    chosen = settings.routing.signals
+    for signal in dict.fromkeys([*_SIGNALS, *chosen]):
+        usual, reason = _SIGNALS.get(signal, (Route.RESPOND, Reason.SIGNAL))
+        route = chosen.get(signal, usual)
+        # "Is this a real person?" is owed its answer. If they want one too, that reply comes with an escalation.
+        answered = signal is Signal.WANTS_PERSON and Signal.ASKS_IF_PERSON in message.signals
+        if signal in message.signals and route is not Route.RESPOND and not answered:
+            return Decision(_staffed(route, settings), reason)
+    return None
+
+
+def _by_meaning(message: Classification, settings: Settings) -> Decision:
+    routing = settings.routing
+    for signal, reason in _ANSWERED.items():
+        if signal in message.signals:
+            return Decision(Route.RESPOND, reason)
+    route = routing.categories.get(message.category) or _usual(message.category, settings)
+    # The tenant's own route for a category stands, even over the tenant's own actions.
+    if message.category not in routing.categories and route is not Route.SILENCE:
+        if message.intent:
+            return Decision(Route.RESPOND, Reason.CATEGORY)
+        if Signal.UNCLEAR in message.signals:
+            return Decision(Route.RESPOND, Reason.CLARIFYING)
+    needed = max(routing.min_confidence, routing.min_silence_confidence if route is Route.SILENCE else 0)
+    if message.confidence < needed:
         return Decision(Route.ESCALATE_HUMAN, Reason.LOW_CONFIDENCE)
-    return Decision(_by_category(message.category, settings), Reason.CATEGORY)
+    return Decision(_staffed(route, settings), Reason.CATEGORY)
 
 
-def _by_category(category: str, settings: Settings) -> Route:
-    routes = _UNANSWERED | {str(name): route for name, route in settings.routing.categories.items()}
-    route = routes.get(category, Route.RESPOND if category.startswith("support_") else Route.ESCALATE_HUMAN)
-    if route is Route.ESCALATE_INSTRUCTOR and settings.instructor is None:
+def _usual(category: str, settings: Settings) -> Route:
+    if category == Category.UNKNOWN:
         return Route.ESCALATE_HUMAN
-    return route
+    return _UNANSWERED.get(category, Route.RESPOND) if settings.default_categories else Route.RESPOND
+
+
+def _staffed(route: Route, settings: Settings) -> Route:
+    return Route.ESCALATE_HUMAN if route is Route.ESCALATE_INSTRUCTOR and settings.instructor is None else route
+
+
+def _goes_nowhere(message: Classification, earlier: Sequence[Earlier], limit: int) -> bool:
+    """Whether this is the `limit`th turn in a row on one unmet need, or is unclear after the one question allowed."""
+    if Signal.UNCLEAR in message.signals and earlier and earlier[-1].reason is Reason.CLARIFYING:
+        return True
+    if len(earlier) < limit - 1:
+        return False
+    comebacks = [message, *(one.classification for one in earlier[len(earlier) - (limit - 2) :])]
+    return all(one and _STALLED.intersection(one.signals) for one in comebacks)

@@ -19,10 +19,11 @@ from domain.search import SearchSettings
 from domain.sources import AnySource
 from domain.sources.base import RemoteSource
 from domain.tables import Name, Phrase, Probability, Table, Variable
-from domain.triage import Signal
+from domain.triage import Category, Signal
 from domain.values import Value
 
 _DAY = 86_400
+MOST_TURNS_WITHOUT_PROGRESS = 10
 
 # Callers on these read the reply from the turn record, so nothing is sent anywhere.
 DIRECT_CHANNELS = ("api", "cli")
@@ -65,7 +66,7 @@ class WebhookChannel(Table):
 class Routing(Table):
     min_confidence: Probability = 0.5
     min_silence_confidence: Probability = 0.5
-    turns_without_progress: int = Field(3, ge=2)
+    turns_without_progress: int = Field(3, ge=2, le=MOST_TURNS_WITHOUT_PROGRESS)
     categories: dict[Phrase, Route] = {}  # noqa: RUF012 (pydantic copies defaults)
     signals: dict[Signal, Route] = {}  # noqa: RUF012
 
@@ -137,6 +138,10 @@ class Settings(Table):
         if not (self.default_categories or self.examples):
             raise ValueError("`default_categories = false` needs `examples`.")
         return self
+
+    @property
+    def categories(self) -> list[str]:
+        return [str(category) for category in Category]
 
     def tool(self, name: str | None) -> Tool | None:
         return next((tool for tool in self.tools if tool.name == name), None)

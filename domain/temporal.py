@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
+from domain.drafts import Engine
+from domain.settings import Route
 from domain.outcomes import Reason, Staff
 
 LIVE_QUEUE = "deskhand"
@@ -51,10 +53,36 @@ class TurnRef:
 
 @dataclass(frozen=True)
 class Round:
-    """One try at a draft. The workflow numbers them, since Temporal's attempt number is no key."""
+    """One try at a draft, or one tool. The workflow numbers them, since Temporal's attempt number is no key."""
 
     turn: TurnRef
     number: int
+
+
+@dataclass(frozen=True)
+class Commission(Round):
+    engine: Engine
+
+
+@dataclass(frozen=True)
+class Classified:
+    category: str
+    unsure: bool
+
+
+@dataclass(frozen=True)
+class Routed:
+    route: Route
+    reason: Reason
+    tools: list[str]
+    acts: bool
+
+
+@dataclass(frozen=True)
+class Drafted:
+    abstained: Reason | None
+    for_staff: bool
+    """Whether a person will get a note."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +99,7 @@ class Assignment:
     turn: TurnRef
     mode: str
     drafts: int
+    hosted: bool
     step_attempts: int
     step_seconds: float
     ready_to_send: bool

@@ -19,6 +19,9 @@ class Category(StrEnum):
     UNKNOWN = "unknown"
 
 
+SILENT = (Category.SPAM, Category.SYSTEM, Category.RESOLVED)
+
+
 class Signal(StrEnum):
     ADDRESS_IN_BODY = "address_in_body"
     PURCHASE_DATE = "purchase_date"
@@ -67,4 +70,6 @@ class Classification(Value):
     signals: tuple[Signal, ...] = ()
     intent: str | None = None
     """The name of the tenant's action that is asked for, or of the report that is made."""
+    rest: str = ""
+    """What else is asked, beside that or beside whether this is a person."""
     tools: tuple[str, ...] = ()

@@ -4,55 +4,31 @@ from collections.abc import Sequence
 from datetime import datetime
 from uuid import UUID
 
-from pydantic import Field
-
 from domain.access import Reader
 from domain.accounts import Account, canonical_address
+from domain.actions import Action, Deed
 from domain.conversations import Conversation, Received
-from domain.drafts import Draft, Refusal, Remark, Verdict
-from domain.knowledge import Passage, StaffPassage
-from domain.outcomes import Delivery, Outcome, Reason, Staff, Step
-from domain.routing import Decision
+from domain.drafts import Remark
+from domain.letters import Letter, Referral
+from domain.outcomes import Delivery, Outcome, Reason, Step
+from domain.routing import Earlier, awaited
 from domain.search import Query
 from domain.settings import Mode, Settings
-from domain.triage import Classification
+from domain.triage import Signal
 from domain.values import Value
-
-
-class Work(Value):
-    """The saved result of each step. Drafts and verdicts are by round, and an abstention is None."""
-
-    done: frozenset[tuple[Step, int]] = frozenset()
-    classification: Classification | None = Field(None, alias="classify")
-    decision: Decision | None = Field(None, alias="route")
-    account: Account | None = None
-    passages: tuple[Passage, ...] = Field((), alias="knowledge")
-    history: tuple[Remark, ...] = ()
-    guidance: tuple[StaffPassage, ...] = ()
-    drafts: dict[int, Draft | None] = Field({}, alias="draft")
-    verdicts: dict[int, Verdict] = Field({}, alias="validate")
-
-    @property
-    def refusals(self) -> tuple[Refusal, ...]:
-        return tuple(
-            Refusal(draft=draft, verdict=verdict)
-            for number, verdict in sorted(self.verdicts.items())
-            if not verdict.valid and (draft := self.drafts[number])
-        )
+from domain.work import Work
 
 
 class Reply(Value):
     """A validated draft in the outbox."""
 
-    draft: Draft
+    draft: Letter
     approved_at: datetime | None
     claims: int
     delivery: Delivery | None
 
 
-class Escalation(Value):
-    to: Staff
-    reason: Reason
+class Escalation(Referral):
     note: str
 
 
@@ -70,6 +46,10 @@ class Turn(Value):
     """As they were when the turn opened."""
     mode: Mode
     messages: tuple[Received, ...]
+    earlier: tuple[Earlier, ...] = ()
+    """Oldest first."""
+    deeds: tuple[Deed, ...] = ()
+    """This turn's, and any whose receipt the conversation is still owed."""
     work: Work
     reply: Reply | None
     escalation: Escalation | None
@@ -92,15 +72,35 @@ class Turn(Value):
         senders = {canonical_address(one.sender) if one.verified and one.sender else None for one in self.messages}
         return senders.pop() if len(senders) == 1 else None
 
+    @property
+    def signals(self) -> tuple[Signal, ...]:
+        return self.work.classification.signals if self.work.classification else ()
+
+    @property
+    def action(self) -> Action | None:
+        return self.settings.action(self.work.classification.intent if self.work.classification else None)
+
+    @property
+    def deed(self) -> Deed | None:
+        return next((deed for deed in self.deeds if deed.turn == self.id), None)
+
+    @property
+    def clock(self) -> datetime:
+        """Only in shadow mode is it the time that the message claims. A customer cannot date their way past a rule."""
+        return self.messages[-1].sent_at if self.conversation.shadow else self.messages[-1].received_at
+
     def reader(self, account: Account | None) -> Reader:
-        """Only in shadow mode is the message's time the clock. A customer cannot date their way past a hold."""
         last = self.messages[-1]
-        return self.settings.reader(
-            account, last.locale, last.version, last.sent_at if self.conversation.shadow else None
-        )
+        return self.settings.reader(account, last.locale, last.version, self.clock if self.conversation.shadow else None)
 
     def query(self, history: Sequence[Remark]) -> Query:
-        return Query(text=self.question, subject=self.subject, history=tuple(history))
+        rest = self.work.classification and self.work.classification.rest
+        return Query(text=rest or self.question, subject=self.subject, history=tuple(history))
+
+    def story(self, history: Sequence[Remark]) -> str:
+        """These messages, after the one whose details the agent asked for, if it did."""
+        before = [remark.text for remark in history if remark.speaker == "customer" and awaited(self.earlier)]
+        return "\n".join([*before[-1:], self.question])
 
     @property
     def next_step(self) -> Step:
@@ -113,4 +113,6 @@ class Turn(Value):
             return Step.ROUTE
         if (Step.KNOWLEDGE, 1) not in work.done:
             return Step.GATHER
+        if self.action and work.ruling is None:
+            return Step.ACT
         return Step.VALIDATE if len(work.drafts) > len(work.verdicts) else Step.DRAFT

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
+from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Any
 
 import httpx2
@@ -20,6 +21,12 @@ _ATTEMPTS = 4
 _ATTEMPT_SECONDS = 60
 # A longer wait is left to Temporal, where it holds no worker.
 _LONGEST_WAIT_SECONDS = 90
+
+
+def web_client() -> httpx2.AsyncClient:
+    """Every tenant's calls share it, so it keeps no cookies. Each caller sets its own deadline."""
+    no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))
+    return httpx2.AsyncClient(timeout=httpx2.Timeout(None, connect=5, pool=4), cookies=no_cookies)
 
 
 @dataclass

@@ -16,8 +16,10 @@ class Raised(Escalation):
 
 
 async def add(tx: Transaction, turn: UUID, escalation: Escalation) -> None:
+    """A turn has one. If it is raised again, it is opened again with the later reason and note."""
     await tx.execute(
-        "INSERT INTO escalations VALUES (%(tenant)s, %(turn)s, %(to)s, %(reason)s, %(note)s)",
+        """INSERT INTO escalations VALUES (%(tenant)s, %(turn)s, %(to)s, %(reason)s, %(note)s, %(summary)s, %(tags)s)
+           ON CONFLICT (tenant, turn) DO UPDATE SET reason = excluded.reason, note = excluded.note, closed_at = NULL""",
         turn=turn,
         **escalation.model_dump(mode="json"),
     )

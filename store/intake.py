@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from uuid import uuid4
 from zoneinfo import ZoneInfo
 
+from domain.accounts import canonical_address
 from domain.conversations import Conversation
 from domain.messages import Author, Message
 from domain.outcomes import Reason
@@ -44,13 +45,14 @@ async def accept(
         await conversations.set_taken_over(tx, conversation.id, True)
     if held := await turns.held(tx, conversation.id):
         await turns.withdraw(tx, held, Reason.TAKEN_OVER if takeover else Reason.NEWER_MESSAGE)
-    sent_at = message.sent_at or datetime.now(UTC)
+    sent_at, theirs = message.sent_at or datetime.now(UTC), message.author is Author.CUSTOMER
     row = await tx.one(
-        """INSERT INTO messages (tenant, conversation, scope, name, author, sender, verified, subject, body,
-                                 excerpt, channel, locale, version, file, hurry, sent_at, received_at, waiting_since)
+        """INSERT INTO messages (tenant, conversation, scope, name, author, sender, verified, customer, subject,
+                                 body, excerpt, channel, locale, version, file, hurry, sent_at, received_at,
+                                 waiting_since)
            SELECT %(tenant)s, %(conversation)s, %(scope)s, %(name)s, %(author)s, %(sender)s, %(verified)s,
-                  %(subject)s, %(body)s, %(excerpt)s, %(channel)s, %(locale)s, %(product_version)s, %(file)s,
-                  %(hurry)s, %(sent_at)s, moment, CASE WHEN %(owed)s THEN moment END
+                  %(customer)s, %(subject)s, %(body)s, %(excerpt)s, %(channel)s, %(locale)s, %(product_version)s,
+                  %(file)s, %(hurry)s, %(sent_at)s, moment, CASE WHEN %(owed)s THEN moment END
            FROM clock_timestamp() AS moment
            RETURNING number""",
         **message.model_dump(mode="json", exclude={"id", "conversation", "sent_at"}),
@@ -58,10 +60,11 @@ async def accept(
         scope=scope,
         name=name,
         excerpt=abridge(new_words(message.body), _EXCERPT_CHARACTERS),
+        customer=canonical_address(message.sender) if message.sender and message.verified and theirs else None,
         file=file,
         hurry=hurry,
         sent_at=sent_at.replace(tzinfo=sent_at.tzinfo or ZoneInfo(timezone)),
-        owed=message.author is Author.CUSTOMER,
+        owed=theirs,
     )
     return Accepted(conversation, row["number"], name, message.author)
 

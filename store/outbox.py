@@ -2,14 +2,14 @@
 
 from uuid import UUID
 
-from domain.drafts import Draft
+from domain.letters import Letter
 from domain.outcomes import Delivery
 from store.database import Transaction
 
 _THIS = "tenant = %(tenant)s AND turn = %(turn)s"
 
 
-async def put(tx: Transaction, turn: UUID, draft: Draft) -> None:
+async def put(tx: Transaction, turn: UUID, draft: Letter) -> None:
     await tx.execute(
         "INSERT INTO outbox VALUES (%(tenant)s, %(turn)s, %(draft)s) ON CONFLICT DO NOTHING",
         turn=turn,

@@ -15,7 +15,12 @@ async def turn_record(tx: Transaction, turn: UUID) -> TurnRecord:
         "SELECT body FROM messages WHERE tenant = %(tenant)s AND number = ANY(%(numbers)s::bigint[]) ORDER BY number",
         numbers=[message.number for message in loaded.messages],
     )
-    return TurnRecord.of(loaded, [row["body"] for row in rows])
+    spent = await tx.one(
+        """SELECT CASE WHEN count(*) = count(cost_usd) THEN coalesce(sum(cost_usd), 0) END AS cost
+           FROM usage WHERE tenant = %(tenant)s AND turn = %(turn)s""",
+        turn=turn,
+    )
+    return TurnRecord.of(loaded, [row["body"] for row in rows], spent["cost"])
 
 
 async def answer_to(tx: Transaction, message: int) -> TurnRecord | None:

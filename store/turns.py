@@ -8,9 +8,10 @@ from pydantic_core import to_json
 
 from domain.conversations import Conversation, Received
 from domain.outcomes import Outcome, Reason, Step
-from domain.settings import Mode, Tenant
+from domain.settings import MOST_TURNS_WITHOUT_PROGRESS, Mode, Tenant
 from domain.temporal import TurnRef
 from domain.turns import Failure, Turn
+from domain.work import NUMBERED
 from store import conversations
 from store.database import Transaction
 
@@ -20,11 +21,24 @@ _LOAD = f"""
            (SELECT jsonb_agg(m ORDER BY number) FROM (
                 SELECT {conversations.RECEIVED} FROM messages
                 WHERE tenant = t.tenant AND number = ANY(t.messages)) m) AS messages,
-           (SELECT jsonb_agg(jsonb_build_array(step, round, result)) FROM steps
+           (SELECT jsonb_agg(jsonb_build_array(step, round, result) ORDER BY round) FROM steps
             WHERE (tenant, turn) = (t.tenant, t.id)) AS steps,
            (SELECT to_jsonb(o) FROM outbox o WHERE (tenant, turn) = (t.tenant, t.id)) AS reply,
-           (SELECT jsonb_build_object('to', staff, 'reason', reason, 'note', note) FROM escalations
+           (SELECT to_jsonb(e) || jsonb_build_object('to', staff) FROM escalations e
             WHERE (tenant, turn) = (t.tenant, t.id)) AS escalation,
+           (SELECT coalesce(jsonb_agg(d ORDER BY changed_at), '[]') FROM deeds d
+            WHERE (tenant, conversation) = (t.tenant, t.conversation) AND (owed OR turn = t.id)) AS deeds,
+           (SELECT coalesce(jsonb_agg(e ORDER BY opened_at), '[]') FROM (
+                SELECT outcome, reason, opened_at,
+                       (SELECT result FROM steps WHERE (tenant, turn, step) = (p.tenant, p.id, 'classify')
+                        ORDER BY round DESC LIMIT 1) AS classification
+                FROM turns p
+                WHERE (tenant, conversation) = (t.tenant, t.conversation) AND opened_at < t.opened_at
+                  AND outcome <> 'superseded' AND reason NOT IN ('automated', 'taken_over')
+                  AND NOT EXISTS (SELECT FROM messages m
+                                  WHERE (m.tenant, m.conversation, m.author) = (t.tenant, t.conversation, 'teammate')
+                                    AND m.number BETWEEN p.messages[1] AND t.messages[1])
+                ORDER BY opened_at DESC LIMIT {MOST_TURNS_WITHOUT_PROGRESS}) e) AS earlier,
            (SELECT to_jsonb(f) FROM failures f
             WHERE (tenant, conversation, turn) = (t.tenant, t.conversation, t.id)
               AND NOT EXISTS (SELECT FROM steps s WHERE (s.tenant, s.turn, s.step) = (f.tenant, f.turn, f.step)
@@ -41,7 +55,7 @@ async def load(tx: Transaction, turn: UUID) -> Turn:
     work: dict[str, Any] = {"done": set()}
     for step, number, result in row["steps"] or ():
         work["done"].add((step, number))
-        work[step] = {**work.get(step, {}), number: result} if step in (Step.DRAFT, Step.VALIDATE) else result
+        work[step] = {**work.get(step, {}), number: result} if step in NUMBERED else result
     return Turn.model_validate({**row, "work": work})
 
 

@@ -26,6 +26,14 @@ from retrieval.encoders import Encoder, Reranker
 from retrieval.library import Library
 from retrieval.search import Search
 from retrieval.shelf import Shelf
+from activities.accounts import Accounts
+from activities.act import Act
+from activities.tools import CallTool
+from engines.hosted.engine import HostedEngine
+from engines.local.corrections import Corrections
+from engines.local.difficulty import Difficulties
+from engines.local.intents import Intents
+from engines.triage import Triage
 from store.database import Database
 
 
@@ -34,12 +42,14 @@ class Models:
     encoder: Encoder
     reranker: Reranker
     classifier: LocalClassifier
+    difficulties: Difficulties
+    intents: Intents
     writer: LocalWriter
 
     @classmethod
     def load(cls) -> Self:
         encoder, reranker = Encoder(cache()), Reranker(cache())
-        return cls(encoder, reranker, LocalClassifier(cache()), LocalWriter(encoder, reranker))
+        return cls(encoder, reranker, LocalClassifier(cache()), Difficulties(encoder, cache()), Intents(encoder), LocalWriter(encoder, reranker))
 
 
 def activities(
@@ -47,19 +57,26 @@ def activities(
 ) -> list[Callable[..., Any]]:
     shelf = Shelf(database, cache())
     library = Library(Search(shelf))
-    gather = Gather(database, library)
+    accounts, hosted = Accounts(database, http), HostedEngine(database, models.encoder)
+    classify = Classify(database, Triage(models.classifier, models.difficulties, models.intents, hosted))
+    gather = Gather(database, library, accounts, Corrections(models.encoder))
+    write = WriteDraft(database, models.writer, hosted, library)
     return [
         Look(database).run,
-        Classify(database, models.classifier).run,
+        classify.run,
+        classify.ask_needle,
         ChooseRoute(database).run,
         Silence(database).run,
         gather.account,
         gather.knowledge,
         gather.history,
         gather.guidance,
-        WriteDraft(database, models.writer, library).run,
-        Validate(database).run,
-        Send(database, http).run,
+        CallTool(database, http, accounts, models.intents).run,
+        Act(database, http, accounts, models.intents).run,
+        write.choose,
+        write.run,
+        Validate(database, hosted).run,
+        Send(database, http, accounts).run,
         Escalate(database).run,
         Sweep(database, client).run,
         Sync(shelf, http).run,

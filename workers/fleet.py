@@ -5,12 +5,12 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
 
-import httpx2
 from temporalio.client import Client
 from temporalio.worker import Interceptor, Worker
 from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
 
 from domain.temporal import LIVE_QUEUE, SHADOW_QUEUE, SYNC_QUEUE
+from integrations.service import web_client
 from store.database import Database
 from workers.dependencies import Models, activities
 from workers.supervision import Supervision
@@ -29,7 +29,7 @@ async def working(
     client: Client, database: Database, models: Models, interceptors: Sequence[Interceptor] = ()
 ) -> AsyncIterator[None]:
     """Takes work until the block ends, then lets the activities in hand finish."""
-    async with httpx2.AsyncClient(timeout=httpx2.Timeout(None, connect=5, pool=4)) as http:
+    async with web_client() as http:
         every_activity = activities(client, database, http, models)
         workers = [
             Worker(

@@ -35,6 +35,9 @@ def search(
     as_json: bool,
 ) -> None:
     """Show what a reader would retrieve."""
+    from activities.accounts import Accounts
+    from domain.accounts import canonical_address
+    from integrations.service import web_client
     from domain.access import Reader
     from domain.search import Query
     from integrations.environment import cache
@@ -50,7 +53,9 @@ def search(
 
     async def run(desk: "Desk") -> list["Passage"]:
         async with desk.database.tenant(tenant) as tx:
-            settings, account = (await tenants.load(tx)).settings, await tenants.account(tx, sender)
+            settings = (await tenants.load(tx)).settings
+        async with web_client() as http:
+            account = await Accounts(desk.database, http).now(tenant, sender and canonical_address(sender))
         customer = settings.reader(account, locale, product_version)
         reader = Reader(staff=True, locale=locale, version=product_version) if staff else customer
         return await Library(Search(Shelf(desk.database, cache()))).passages(settings, reader, Query(text=query))

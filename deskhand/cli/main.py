@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from deskhand.cli import bench, conversations, evaluate, keys, knowledge, messages, review, stack, tenants, tune
+from deskhand.cli import corrections, bench, conversations, evaluate, keys, knowledge, messages, review, stack, tenants, tune
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -17,7 +17,7 @@ def deskhand() -> None:
     """
 
 
-for module in stack, tenants, knowledge, messages, conversations, review, evaluate, bench, keys, tune:
+for module in stack, tenants, knowledge, messages, conversations, corrections, review, evaluate, bench, keys, tune:
     for command in module.COMMANDS:
         deskhand.add_command(command)
 

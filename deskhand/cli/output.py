@@ -55,9 +55,11 @@ def describe(turn: "TurnRecord") -> str:
     lines = [f"[{outcome}] {turn.category} {turn.confidence:.2f}{shadow}"]
     if turn.outcome == "replied":
         lines.append(inset(turn.reply or ""))
-    elif turn.escalation:
+        if turn.escalation:
+            lines.append(f"[also escalated to {turn.escalation.to}]")
+    if turn.escalation:
         lines.append(inset(turn.escalation.note))
-    elif turn.reason:
+    elif turn.reason and turn.outcome != "replied":
         lines.append(inset(explain(turn.reason)))
     if turn.outcome == "held":
         lines.append(inset(f"Read it with `deskhand review list {turn.tenant}`."))

@@ -1,4 +1,4 @@
-"""Commands for replies that are held for approval."""
+"""Commands for replies and actions that are held for approval."""
 
 from typing import TYPE_CHECKING
 
@@ -19,14 +19,15 @@ _held = click.argument("held", metavar="ID", type=options.TEXT)
 
 @click.group()
 def review() -> None:
-    """List, approve or reject held replies."""
+    """List, approve or reject held replies and actions."""
 
 
 @review.command("list")
 @options.any_tenant
 @options.as_json
 def list_held(tenant: str | None, as_json: bool) -> None:
-    """Show each held reply beside its question."""
+    """Show each held reply or action beside its question."""
+    from domain.notes import describe_order
     from store.waiting import for_review
 
     held = [
@@ -36,20 +37,23 @@ def list_held(tenant: str | None, as_json: bool) -> None:
             "conversation": turn.conversation.name,
             "from": turn.messages[-1].sender,
             "text": turn.question,
-            "reply": turn.reply.draft.text,
+            "action": describe_order(turn.deed.order) if turn.deed and not turn.reply else None,
+            "reply": turn.reply.draft.text if turn.reply else turn.deed and turn.deed.words,
             "held_at": turn.settled_at if as_json else local(turn.settled_at),
         }
         for some in in_tenants(tenant, for_review)
         for turn in some
-        if turn.reply and turn.settled_at
+        if turn.settled_at
     ]
     if as_json:
         return say_json(held)
     for one in held:
         say("{tenant} {id}, in conversation {conversation}, held since {held_at}".format_map(one))
         say(f"  {one['from'] or 'The customer'} asked:\n{inset(str(one['text']))}")
+        if one["action"]:
+            say(f"  The action:\n{inset(str(one['action']))}")
         say(f"  The reply:\n{inset(str(one['reply']))}\n")
-    return None if held else say("No reply is held.")
+    return None if held else say("Nothing is held.")
 
 
 @review.command()
@@ -57,7 +61,7 @@ def list_held(tenant: str | None, as_json: bool) -> None:
 @_held
 @options.as_json
 def approve(tenant: str, held: str, as_json: bool) -> None:
-    """Send a held reply. ID is its turn's or its conversation's."""
+    """Send a held reply, or carry out a held action. ID is its turn's or its conversation's."""
 
     async def run(desk: "Desk") -> "TurnRecord":
         turn = await desk.approve(tenant, held)
@@ -73,7 +77,7 @@ def approve(tenant: str, held: str, as_json: bool) -> None:
 @_held
 @options.as_json
 def reject(tenant: str, held: str, as_json: bool) -> None:
-    """Drop a held reply, and hand its question to a person."""
+    """Drop a held reply or action, and hand its question to a person."""
 
     async def run(desk: "Desk") -> "TurnRecord":
         return await _record(desk, await desk.reject(tenant, held))

@@ -8,7 +8,8 @@ from engines.local.examples import ASIDE, shipped_examples
 from engines.local.heads import LEARNT_SIGNALS, Reading, trained_heads
 from engines.local.layers import Layers
 from engines.local.sentences import sentences
-from engines.local.verdicts import SILENT, SUPPORT, Chances, Verdict
+from domain.triage import SILENT
+from engines.local.verdicts import SUPPORT, Chances, Verdict
 
 _LIKELY = 0.5
 # A message has many sentences, each a chance of a false alarm, so one alone must be surer than the whole.

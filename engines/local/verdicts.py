@@ -3,13 +3,12 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from domain.triage import Category
+from domain.triage import SILENT, Category
 from engines.local.examples import ASIDE
 
 Chances = Mapping[str, float]
 
 SUPPORT = tuple(category for category in Category if category.startswith("support_"))
-SILENT = (Category.SPAM, Category.SYSTEM, Category.RESOLVED)
 # Categories that are handled alike. Doubt between two of them is no reason to call a person.
 _KINDS = (SUPPORT, SILENT, (Category.FAN_MAIL,), (Category.UNKNOWN,))
 

@@ -41,6 +41,7 @@ CREATE TABLE messages (
     author        text NOT NULL,
     sender        text,
     verified      boolean NOT NULL,
+    customer      text,              -- the canonical address of a verified customer
     subject       text NOT NULL,
     body          text NOT NULL,
     excerpt       text NOT NULL,     -- the new words, abridged: all that the steps read
@@ -60,6 +61,7 @@ CREATE TABLE messages (
 );
 CREATE INDEX ON messages (tenant, conversation, number);
 CREATE INDEX ON messages (tenant, conversation) WHERE waiting_since IS NOT NULL;
+CREATE INDEX ON messages (tenant, customer, number);
 CALL isolate('messages');
 
 CREATE TABLE steps (
@@ -107,6 +109,8 @@ CREATE TABLE escalations (
     staff     text NOT NULL,
     reason    text NOT NULL,
     note      text NOT NULL,
+    summary   text NOT NULL,
+    tags      text[] NOT NULL,
     raised_at timestamptz NOT NULL DEFAULT clock_timestamp(),
     closed_at timestamptz,
     PRIMARY KEY (tenant, turn),

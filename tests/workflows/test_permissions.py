@@ -90,7 +90,7 @@ async def test_no_result_citation_or_brief_holds_anything_forbidden(tenant, shel
         record = await tenant.ask(f"How do I {dice.choice(TOPICS)}?", **fields)
         async with tenant.transaction() as tx:
             work = (await turns.load(tx, record.id)).work
-        seen = repr((record.reply, record.citations, work.passages, work.drafts))
+        seen = repr((record.reply, record.citations, work.found.passages, work.drafts))
         readable = {one.name for one in articles if one.opens_to(customers.get(sender) if verified else None)}
         assert {one.name for one in articles if one.name in seen} <= readable
         replies += bool(record.citations)
@@ -142,7 +142,7 @@ async def test_a_failed_account_look_up_narrows_access(tenant, monkeypatch):
     async def searched():
         async with tenant.transaction() as tx:
             turn = await turns.latest(tx, accepted.conversation.id)
-        return turn and turn.work.passages
+        return turn and turn.work.found.passages
 
     passages = await eventually(searched)
     failing = False

@@ -28,7 +28,7 @@ async def test_a_rejected_reply_is_never_sent_and_its_question_reaches_a_person(
     turn = (await home.run("review", "reject", tenant.id, "c1", "--json")).json
     assert (turn["outcome"], turn["escalation"]["reason"], app.requests) == ("rejected", "rejected", [])
     again = await home.attempt("review", "approve", tenant.id, "c1")
-    assert (again.code, "No reply is held" in again.err) == (2, True)
+    assert (again.code, "Nothing is held" in again.err) == (2, True)
 
 
 async def test_of_two_reviewers_only_one_decides(tenant, desk):

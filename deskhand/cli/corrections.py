@@ -1,0 +1,83 @@
+"""Commands for the answers that staff have corrected."""
+
+from typing import TYPE_CHECKING
+from uuid import UUID
+
+import click
+
+from deskhand.cli import options
+from deskhand.cli.connection import in_tenants
+from deskhand.cli.output import inset, local, say, say_json
+
+if TYPE_CHECKING:
+    from domain.memory import Correction
+    from store.database import Transaction
+
+
+@click.group()
+def correction() -> None:
+    """Add, list or remove the answers that staff want a question to get."""
+
+
+@correction.command()
+@options.tenant
+@options.conversation
+@click.argument("answer", type=options.TEXT)
+@click.option("--everyone", is_flag=True, help="Give it to anyone who asks, and not only to this customer.")
+def add(tenant: str, conversation: str, answer: str, everyone: bool) -> None:
+    """From now on, answer this conversation's latest question with ANSWER. Nothing is sent now."""
+    from deskhand.desk import find_conversation
+    from domain.errors import BadInput
+    from domain.validation import validate
+    from engines.local.corrections import Corrections
+    from integrations.environment import cache
+    from retrieval.encoders import Encoder
+    from store import tenants, turns
+
+    async def remember(tx: "Transaction") -> "Correction":
+        turn = await turns.latest(tx, (await find_conversation(tx, conversation, or_shadow=True)).id)
+        if turn is None:
+            raise BadInput(f"`{conversation}` has no question to correct the answer to.")
+        if not (everyone or turn.verified_sender):
+            raise BadInput("Its sender is not verified, so the correction can only be for --everyone.")
+        verdict = validate(answer, question=turn.question, evidence=[answer], rules=(await tenants.load(tx)).settings.replies)
+        if not verdict.valid:
+            issues = "; ".join(f"{issue.code} {issue.excerpt}".strip() for issue in verdict.issues)
+            raise BadInput(f"That answer would not pass the validator: {issues}.")
+        return await Corrections(Encoder(cache())).add(tx, None if everyone else turn.verified_sender, turn.question, answer)
+
+    _say(*in_tenants(tenant, remember))
+
+
+@correction.command("list")
+@options.tenant
+@options.as_json
+def list_corrections(tenant: str, as_json: bool) -> None:
+    """Show each with its question."""
+    from store import memory
+
+    (found,) = in_tenants(tenant, memory.corrections)
+    if as_json:
+        return say_json(found)
+    for one in found:
+        _say(one)
+    return None if found else say("No corrections.")
+
+
+@correction.command()
+@options.tenant
+@click.argument("which", metavar="ID", type=click.UUID)
+def remove(tenant: str, which: UUID) -> None:
+    """Let the knowledge answer that question again."""
+    from store import memory
+
+    in_tenants(tenant, lambda tx: memory.forget(tx, which))
+    say("Removed.")
+
+
+def _say(one: "Correction") -> None:
+    say(f"{one.id}  for {one.customer or 'everyone'}, since {local(one.made_at)}")
+    say(inset(f"{one.question}\n{inset(one.answer)}"))
+
+
+COMMANDS = (correction,)

@@ -1,0 +1,142 @@
+"""What a reply is to be made of. Code decides that, and a writer only answers from the passages."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from textwrap import shorten
+
+from domain.actions import Status
+from domain.drafts import Abstention, Brief, Draft
+from domain.letters import Letter, Referral
+from domain.outcomes import Reason
+from domain.reports import ReportKind
+from domain.routing import awaited
+from domain.triage import Signal
+from domain.turns import Turn
+from domain.wording import wording
+
+_WORDS = wording("domain", "replies")
+
+
+@dataclass(frozen=True)
+class Plan:
+    opening: tuple[str, ...] = ()
+    question: str = ""
+    """For a writer, if there is one to answer."""
+    reason: Reason = Reason.ANSWERED
+    referral: Referral | None = None
+    proposal: bool = False
+
+
+def plan_reply(turn: Turn) -> Plan:
+    plan = _for_the_message(turn)
+    if Signal.ASKS_IF_PERSON in turn.signals:
+        plan = replace(plan, opening=(_WORDS["identity"].format(name=turn.settings.name), *plan.opening))
+        if Signal.WANTS_PERSON in turn.signals and not plan.referral:
+            plan = replace(plan, referral=Referral(reason=Reason.WANTS_PERSON))
+    owed = [deed for deed in turn.deeds if deed.owed]
+    if any(deed.status is Status.PASSED_ON for deed in owed) and not plan.referral:
+        plan = replace(plan, referral=Referral(reason=Reason.ACTION_FOR_STAFF))
+    return replace(plan, opening=(*(deed.words for deed in owed), *plan.opening))
+
+
+def brief_for(turn: Turn, plan: Plan) -> Brief:
+    work, lists = turn.work, {report.known for report in turn.settings.reports}
+    results = [passage for one in work.looked.values() if one.tool not in lists for passage in one.passages]
+    return Brief(
+        question=plan.question,
+        subject=turn.subject,
+        passages=(*results, *work.found.passages),
+        parts=tuple(part.model_copy(update={"passages": (*results, *part.passages)}) for part in work.found.parts),
+        category=work.classification.category if work.classification else "",
+        greet=not plan.opening,
+        account=work.account,
+        history=work.recalled.history,
+        memory=work.recalled.memory,
+        refusals=work.refusals,
+    )
+
+
+def upgrade_offer(turn: Turn, plan: Plan) -> Plan:
+    offer = _WORDS["upgrade"].format(url=turn.settings.upgrade_url)
+    return replace(plan, opening=(*plan.opening, offer), question="", reason=Reason.UPGRADE)
+
+
+def compose(turn: Turn, plan: Plan, answer: Draft | Abstention) -> Letter | Abstention:
+    written = answer if isinstance(answer, Draft) else None
+    referral, closing = plan.referral, []
+    if not (plan.opening or written):
+        assert isinstance(answer, Abstention)
+        return Abstention(reason=referral.reason) if referral else answer
+    if left := written.unanswered if written else [plan.question] if plan.question else []:
+        lines = [referral.summary if referral else "", *(f"Not answered: {_brief(question)}" for question in left)]
+        referral = (referral or Referral(reason=Reason.PARTLY_ANSWERED)).model_copy(
+            update={"summary": "\n".join(filter(None, lines))}
+        )
+    if referral and not plan.proposal:
+        closing.append(_WORDS["passed_on"].get(referral.reason, _WORDS["passed_on"]["other"]))
+    return Letter(
+        text="\n\n".join([*plan.opening, *([written.text] if written else []), *closing]),
+        written=written,
+        fixed=(*plan.opening, *closing),
+        reason=plan.reason,
+        referral=referral,
+        proposal=plan.proposal,
+        receipts=tuple(deed.id for deed in turn.deeds if deed.owed),
+    )
+
+
+def _for_the_message(turn: Turn) -> Plan:
+    assert turn.work.classification
+    assert turn.work.decision
+    message, routed_for = turn.work.classification, turn.work.decision.reason
+    if routed_for is Reason.RECEIPT_OWED:
+        return Plan(reason=Reason.ACTION_DONE)
+    if Signal.OVERRIDE_ATTEMPT in message.signals:
+        return Plan((_WORDS["override_attempt"].format(name=turn.settings.name),), reason=Reason.OVERRIDE_ATTEMPT)
+    if turn.work.ruling:
+        return replace(_for_an_action(turn), question=message.rest)
+    if correction := turn.work.recalled.correction:
+        return Plan((correction.answer,), reason=Reason.CORRECTED)
+    if report := turn.settings.report(message.intent):
+        return replace(_for_a_report(turn, report), question=message.rest)
+    if Signal.ASKS_IF_PERSON in message.signals:
+        return Plan(question=message.rest, reason=Reason.ASKS_IF_PERSON)
+    if routed_for is Reason.CLARIFYING:
+        return Plan((_WORDS["clarifying"],), reason=Reason.CLARIFYING)
+    return Plan(question=turn.question)
+
+
+def _for_an_action(turn: Turn) -> Plan:
+    ruling, action = turn.work.ruling, turn.action
+    assert ruling
+    assert action
+    opening = (ruling.words,) if ruling.words else ()
+    refused = ruling.reason is Reason.ACTION_REFUSED
+    if ruling.reason is Reason.ACTION_UNDECIDED or (refused and (action.if_refused == "escalate" or not opening)):
+        return Plan(opening, reason=ruling.reason, referral=Referral(reason=ruling.reason), proposal=True)
+    return Plan(opening, reason=ruling.reason)
+
+
+def _for_a_report(turn: Turn, report: ReportKind) -> Plan:
+    if known := turn.work.results(report.known):
+        said = "\n".join(filter(None, [known[0].text, known[0].url]))
+        return Plan((_WORDS["known_problem"], said), reason=Reason.KNOWN_PROBLEM)
+    asked, story = awaited(turn.earlier) == report.name, turn.story(turn.work.recalled.history)
+    first = turn.earlier[-1].classification if asked else None
+    signals = {*turn.signals, *(first.signals if first else ())}
+    given = {one.name: one.given_in(story) or ("given" if one.signal in signals else None) for one in report.details}
+    if not asked and (missing := [detail.ask for detail in report.details if not given[detail.name]]):
+        return Plan((" ".join([_WORDS["needs_details"], *missing]),), reason=Reason.ASKED_FOR_DETAILS)
+    summary = "\n".join(_summary(report, story, given))
+    referral = Referral(to=report.to, reason=Reason.REPORTED, tags=report.tags, summary=summary)
+    return Plan((_WORDS["reported"],), reason=Reason.REPORTED, referral=referral)
+
+
+def _summary(report: ReportKind, problem: str, given: dict[str, str | None]) -> Iterator[str]:
+    yield f"{report.name}: {_brief(problem)}"
+    for name, sentence in given.items():
+        yield f"{name}: {_brief(sentence) if sentence else 'not recognised in the messages'}"
+
+
+def _brief(text: str) -> str:
+    return shorten(text[:1000], 300, placeholder=" …")
