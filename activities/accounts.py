@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from uuid import UUID
 
 import httpx2
+from integrations.backends.accounts import look_up
 
 from domain.accounts import Account
 from domain.backends import File
 from domain.errors import Refused
 from domain.turns import Turn
-from integrations.backends.accounts import look_up
 from store import tenants
 from store.database import Database
 
@@ -36,7 +36,9 @@ class Accounts:
     async def of(self, turn: Turn) -> Account | None:
         """A turn's steps run side by side, and those that ask at the same moment share one look-up."""
         if (task := self._in_flight.get(turn.id)) is None:
-            task = self._in_flight[turn.id] = asyncio.create_task(self.now(turn.conversation.tenant, turn.verified_sender))
+            task = self._in_flight[turn.id] = asyncio.create_task(
+                self.now(turn.conversation.tenant, turn.verified_sender)
+            )
             task.add_done_callback(lambda _: self._in_flight.pop(turn.id))
         return await asyncio.shield(task)
 

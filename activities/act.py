@@ -6,6 +6,7 @@ from datetime import datetime, time
 from zoneinfo import ZoneInfo
 
 import httpx2
+from integrations.backends.actions import perform
 from temporalio import activity
 
 from activities.accounts import Accounts
@@ -19,9 +20,10 @@ from domain.temporal import TurnRef
 from domain.turns import Turn
 from domain.work import Ruling
 from engines.local.intents import Intents
-from integrations.backends.actions import perform
 from store import conversations, deeds, tenants, turns
 from store.database import Database, Transaction
+
+_SETTLED = {Status.PASSED_ON: Reason.ACTION_FOR_STAFF, Status.DONE: Reason.ACTION_DONE}
 
 
 @dataclass(frozen=True)
@@ -93,10 +95,10 @@ def _begun(turn: Turn) -> bool:
 async def _decide(tx: Transaction, turn: Turn, settings: Settings, request: Request | None) -> Ruling | None:
     """None once the turn is held or withdrawn, or its deed is claimed. The caller holds the conversation's lock."""
     assert turn.action
-    if await conversations.taken_over(tx, turn):
-        return await turns.withdraw(tx, turn.id, Reason.TAKEN_OVER)
-    if await conversations.has_newer_message(tx, turn):
-        return await turns.withdraw(tx, turn.id, Reason.NEWER_MESSAGE)
+    taken_over = await conversations.taken_over(tx, turn)
+    if taken_over or await conversations.has_newer_message(tx, turn):
+        await turns.withdraw(tx, turn.id, Reason.TAKEN_OVER if taken_over else Reason.NEWER_MESSAGE)
+        return None
     if any(deed.owed and deed.order.action == turn.action.name for deed in turn.deeds):
         return Ruling(reason=Reason.ACTION_DONE)  # By a turn that these same messages superseded.
     action, live = settings.action(turn.action.name), not turn.conversation.shadow
@@ -112,16 +114,20 @@ async def _decide(tx: Transaction, turn: Turn, settings: Settings, request: Requ
         return granted
     if over := await _over_a_limit(tx, turn, action, granted, request):
         return undecided(over)
+    wait = not approved and (action.approval or Mode.REVIEW in (turn.mode, settings.mode))
+    status = _status(action, live=live, wait=wait)
+    await deeds.put(tx, turn, granted, request.account, status)
+    if status is Status.PROPOSED:
+        await turns.settle(tx, turn.id, Outcome.HELD, Reason.AWAITING_APPROVAL)
+    return Ruling(reason=_SETTLED[status]) if status in _SETTLED else None
+
+
+def _status(action: Action, *, live: bool, wait: bool) -> Status:
     if action.run is None:
-        await deeds.put(tx, turn, granted, request.account, Status.PASSED_ON)
-        return Ruling(reason=Reason.ACTION_FOR_STAFF)
+        return Status.PASSED_ON
     if not live:
-        await deeds.put(tx, turn, granted, request.account, Status.DONE)
-        return Ruling(reason=Reason.ACTION_DONE)
-    if not approved and (action.approval or Mode.REVIEW in (turn.mode, settings.mode)):
-        await deeds.put(tx, turn, granted, request.account, Status.PROPOSED)
-        return await turns.settle(tx, turn.id, Outcome.HELD, Reason.AWAITING_APPROVAL)
-    return await deeds.put(tx, turn, granted, request.account, Status.CLAIMED)
+        return Status.DONE
+    return Status.PROPOSED if wait else Status.CLAIMED
 
 
 async def _over_a_limit(tx: Transaction, turn: Turn, action: Action, granted: Granted, request: Request) -> str | None:

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass
 from datetime import timedelta
 
+from engines.hosted.engine import HostedEngine
 from temporalio import activity
 
 from activities.once import once
@@ -16,7 +17,6 @@ from domain.plans import brief_for, compose, plan_reply, upgrade_offer
 from domain.temporal import Commission, Drafted, Round
 from domain.triage import Signal
 from domain.turns import Turn
-from engines.hosted.engine import HostedEngine
 from engines.local.parts import answer
 from engines.local.writer import LocalWriter
 from retrieval.library import Library
@@ -84,4 +84,6 @@ class WriteDraft:
 
         if not (settings.upgrade_url and brief.account):
             return False
-        return await self.library.needs_upgrade(settings, turn.reader(brief.account), turn.query(brief.history), answers)
+        return await self.library.needs_upgrade(
+            settings, turn.reader(brief.account), turn.query(brief.history), answers
+        )

@@ -58,7 +58,9 @@ class Gather:
         reader, query = turn.reader(account), turn.query(await self._history(turn))
         if not (asked := await asyncio.to_thread(questions, query.text)):
             return Found(passages=await self.library.passages(turn.settings, reader, query))
-        searches = (self.library.passages(turn.settings, reader, Query(text=one, history=query.history)) for one in asked)
+        searches = (
+            self.library.passages(turn.settings, reader, Query(text=one, history=query.history)) for one in asked
+        )
         found = await asyncio.gather(*searches)
         best_first = {(one.citation, one.text): one for one in chain(*zip_longest(*found)) if one}
         return Found(

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from temporalio import activity
 
-from domain.conversations import pause_left
-from domain.outcomes import Outcome, Reason
-from domain.letters import Referral
 from activities.escalate import refer
+from domain.conversations import pause_left
+from domain.letters import Referral
+from domain.outcomes import Outcome, Reason
 from domain.temporal import IDLE, PAUSING, Agenda, Assignment, ConversationRef, TurnRef
 from domain.turns import Turn
 from store import conversations, deeds, tenants, turns

@@ -30,4 +30,10 @@ class ChooseRoute:
         assert turn.work.classification
         async with self.database.tenant(turn.conversation.tenant) as tx:
             taken_over = await conversations.taken_over(tx, turn)
-        return decide(turn.work.classification, turn.settings, taken_over=taken_over, earlier=turn.earlier, owes_receipt=any(deed.owed for deed in turn.deeds))
+        return decide(
+            turn.work.classification,
+            turn.settings,
+            taken_over=taken_over,
+            earlier=turn.earlier,
+            owes_receipt=any(deed.owed for deed in turn.deeds),
+        )

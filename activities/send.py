@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import httpx2
 from temporalio import activity
 
-from activities.escalate import hand_over, refer
 from activities.accounts import Accounts
+from activities.escalate import hand_over, refer
 from domain.access import Reader
-from domain.knowledge import Citation
 from domain.errors import Refused
+from domain.knowledge import Citation
 from domain.outcomes import Delivery, Outcome, Reason, Staff, Step
 from domain.sending import Moment, obstacle
 from domain.settings import DIRECT_CHANNELS, Settings, WebhookChannel

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from integrations.backends.tools import store_rows
+from prompts.overrides import adopt_prompts
 from tqdm import tqdm
 
 from activities.reindex import start_reindex
@@ -24,8 +26,6 @@ from integrations.channels.webhook import signer
 from integrations.files.accounts import read_accounts
 from integrations.sources.exports import read_conversations, read_macros
 from integrations.sources.folder import folder_links, read_folder
-from integrations.backends.tools import store_rows
-from prompts.overrides import adopt_prompts
 from retrieval.index import Indexing, recipe
 from retrieval.shelf import Shelf
 from store import embeddings, sources, tenants
@@ -76,7 +76,9 @@ def check(path: Path, warn: Callable[[str], None]) -> TenantFolder:
             signer(channel)
         except Unavailable as error:
             warn(f"Channel `{channel.name}` cannot be used from here. {error}")
-    return TenantFolder(path, settings.model_copy(update={"models": adopt_prompts(settings.models, path)}), accounts, warn)
+    return TenantFolder(
+        path, settings.model_copy(update={"models": adopt_prompts(settings.models, path)}), accounts, warn
+    )
 
 
 async def apply(folder: TenantFolder, desk: Desk, shelf: Shelf) -> Applied:

@@ -5,9 +5,9 @@ from textwrap import indent, shorten
 
 from domain.accounts import Account, Purchase
 from domain.actions import Order
+from domain.backends import File
 from domain.letters import Referral
 from domain.memory import Exchange
-from domain.backends import File
 from domain.outcomes import Reason, Staff, Step
 from domain.text import abridge
 from domain.turns import Turn
@@ -42,7 +42,9 @@ def write_note(turn: Turn, referral: Referral, *, replied: bool = False) -> str:
 
 def describe_order(order: Order) -> str:
     purchase = [_purchase(order.purchase)] if order.purchase else []
-    return "; ".join([f"{order.action} for {order.customer}", *purchase, *([f"to {order.recipient}"] if order.recipient else [])])
+    return "; ".join(
+        [f"{order.action} for {order.customer}", *purchase, *([f"to {order.recipient}"] if order.recipient else [])]
+    )
 
 
 def _why(turn: Turn, referral: Referral) -> Iterator[str]:
@@ -81,7 +83,11 @@ def _customer(turn: Turn) -> Iterator[str]:
         yield _LINES["no_sender"]
     elif turn.work.account:
         yield from _account(turn.work.account, senders)
-    elif turn.verified_sender and (Step.ACCOUNT, 1) not in turn.work.done and not isinstance(turn.settings.accounts, File | None):
+    elif (
+        turn.verified_sender
+        and (Step.ACCOUNT, 1) not in turn.work.done
+        and not isinstance(turn.settings.accounts, File | None)
+    ):
         yield _LINES["account_failed"].format(sender=senders)
     else:
         yield _LINES["no_account" if turn.verified_sender else "unverified"].format(sender=senders)

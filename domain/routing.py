@@ -49,7 +49,9 @@ class Earlier(Value):
 def awaited(earlier: Sequence[Earlier]) -> str | None:
     """The action or report whose details the agent has just asked for."""
     last = earlier[-1] if earlier else None
-    return last.classification.intent if last and last.classification and last.reason is Reason.ASKED_FOR_DETAILS else None
+    return (
+        last.classification.intent if last and last.classification and last.reason is Reason.ASKED_FOR_DETAILS else None
+    )
 
 
 def decide(

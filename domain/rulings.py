@@ -54,7 +54,10 @@ def _rule(action: Action, request: Request) -> Granted | Ruling:
         if len(meant) != 1:
             raise Unknowable("It is not clear which purchase is meant." if meant else "The account has no purchase.")
         (purchase,) = meant
-    others = {canonical_address(found) for found in _ADDRESS.findall(request.text)} - {*account.addresses, request.sender}
+    others = {canonical_address(found) for found in _ADDRESS.findall(request.text)} - {
+        *account.addresses,
+        request.sender,
+    }
     recipient = others.pop() if action.needs_recipient and len(others) == 1 else None
     facts = facts_of(account, purchase, recipient)
     if unmet := first_unmet(action, facts, request.today):

@@ -5,8 +5,8 @@ from datetime import datetime
 from uuid import UUID
 
 from domain.drafts import Engine
-from domain.settings import Route
 from domain.outcomes import Reason, Staff
+from domain.settings import Route
 
 LIVE_QUEUE = "deskhand"
 SHADOW_QUEUE = "deskhand-shadow"

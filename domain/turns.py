@@ -91,7 +91,9 @@ class Turn(Value):
 
     def reader(self, account: Account | None) -> Reader:
         last = self.messages[-1]
-        return self.settings.reader(account, last.locale, last.version, self.clock if self.conversation.shadow else None)
+        return self.settings.reader(
+            account, last.locale, last.version, self.clock if self.conversation.shadow else None
+        )
 
     def query(self, history: Sequence[Remark]) -> Query:
         rest = self.work.classification and self.work.classification.rest

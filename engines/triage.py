@@ -33,25 +33,31 @@ class Triage:
             return local
         return local.model_copy(update=second.model_dump(include={"category", "confidence", "classified_by"}))
 
-    def _read_on(self, settings: Settings, thread: Thread, first: Classification, awaited: str | None) -> Classification:
+    def _read_on(
+        self, settings: Settings, thread: Thread, first: Classification, awaited: str | None
+    ) -> Classification:
         signals = {*first.signals, *self.difficulties.signals(thread)}
         text = "\n\n".join(said.text for said in thread.messages)
-        declared = {one.name: one.examples for one in settings.actions} | {one.name: one.examples for one in settings.reports}
+        declared = {one.name: one.examples for one in settings.actions} | {
+            one.name: one.examples for one in settings.reports
+        }
         hostile = Signal.OVERRIDE_ATTEMPT in signals
         wanted = self.intents.wanted(text, declared) if declared and not (hostile or awaited) else None
-        if wanted:
-            rest = self.intents.rest(text, declared[wanted])
-        else:
-            rest = text if Signal.ASKS_IF_PERSON in signals else ""
+        rest = self.intents.rest(text, declared[wanted]) if wanted else ""
+        if Signal.ASKS_IF_PERSON in signals:
+            rest = rest_after_identity(rest if wanted else text)
         intent = None if hostile else wanted or awaited
         report = settings.report(intent)
         offered = {tool.name: tool.examples for tool in settings.tools if tool.examples and not hostile}
-        tools = [*([report.known] if report and report.known else []), *(self.intents.about(text, offered) if offered else [])]
+        tools = [
+            *([report.known] if report and report.known else []),
+            *(self.intents.about(text, offered) if offered else []),
+        ]
         return first.model_copy(
             update={
                 "signals": tuple(signal for signal in Signal if signal in signals),
                 "intent": intent,
-                "rest": rest_after_identity(rest) if Signal.ASKS_IF_PERSON in signals else rest,
+                "rest": rest,
                 "tools": tuple(dict.fromkeys(tools)),
             }
         )

@@ -40,11 +40,13 @@ async def tally(tx: Transaction, turn: Turn, order: Order, account: Account, mid
 
 async def put(tx: Transaction, turn: Turn, granted: Granted, account: Account, status: Status) -> None:
     await tx.execute(
-        """INSERT INTO deeds (tenant, turn, conversation, live, action, addresses, purchase, "order", status, words, owed)
+        """INSERT INTO deeds (tenant, turn, conversation, live, action, addresses, purchase, "order", status, words,
+                              owed)
            VALUES (%(tenant)s, %(turn)s, %(conversation)s, %(live)s, %(action)s, %(addresses)s, %(purchase)s,
                    %(order)s, %(status)s, %(words)s, %(owed)s)
            ON CONFLICT (tenant, turn) DO UPDATE
-           SET status = excluded.status, words = excluded.words, owed = excluded.owed, changed_at = clock_timestamp()""",
+           SET status = excluded.status, words = excluded.words, owed = excluded.owed,
+               changed_at = clock_timestamp()""",
         turn=turn.id,
         conversation=turn.conversation.id,
         live=not turn.conversation.shadow,

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import httpx2
+from engines.hosted.engine import HostedEngine
 from temporalio.client import Client
 
+from activities.accounts import Accounts
+from activities.act import Act
 from activities.classify import Classify
 from activities.draft import WriteDraft
 from activities.escalate import Escalate
@@ -18,22 +21,19 @@ from activities.send import Send
 from activities.silence import Silence
 from activities.sweep import Sweep
 from activities.sync import Sync
+from activities.tools import CallTool
 from activities.validate import Validate
 from engines.local.classifier import LocalClassifier
+from engines.local.corrections import Corrections
+from engines.local.difficulty import Difficulties
+from engines.local.intents import Intents
 from engines.local.writer import LocalWriter
+from engines.triage import Triage
 from integrations.environment import cache
 from retrieval.encoders import Encoder, Reranker
 from retrieval.library import Library
 from retrieval.search import Search
 from retrieval.shelf import Shelf
-from activities.accounts import Accounts
-from activities.act import Act
-from activities.tools import CallTool
-from engines.hosted.engine import HostedEngine
-from engines.local.corrections import Corrections
-from engines.local.difficulty import Difficulties
-from engines.local.intents import Intents
-from engines.triage import Triage
 from store.database import Database
 
 
@@ -49,7 +49,14 @@ class Models:
     @classmethod
     def load(cls) -> Self:
         encoder, reranker = Encoder(cache()), Reranker(cache())
-        return cls(encoder, reranker, LocalClassifier(cache()), Difficulties(encoder, cache()), Intents(encoder), LocalWriter(encoder, reranker))
+        return cls(
+            encoder,
+            reranker,
+            LocalClassifier(cache()),
+            Difficulties(encoder, cache()),
+            Intents(encoder),
+            LocalWriter(encoder, reranker),
+        )
 
 
 def activities(

@@ -73,7 +73,10 @@ class Turn:
             self._call.needed(Gather.knowledge, self._turn, "Search the knowledge"),
             self._call.optional(Gather.account, self._turn, "Read the account"),
             self._call.optional(Gather.history, self._turn, "Read the history"),
-            *(self._call.optional(CallTool.run, Round(self._turn, at), f"Call {tool}") for at, tool in enumerate(tools, 1)),
+            *(
+                self._call.optional(CallTool.run, Round(self._turn, at), f"Call {tool}")
+                for at, tool in enumerate(tools, 1)
+            ),
             return_exceptions=True,
         )
         if knowledge is not None:
@@ -105,7 +108,9 @@ class Turn:
     async def _draft(self, attempt: Round) -> Drafted:
         """A hosted model that fails gives way to the other, and then to the local engine."""
         _begin(Step.DRAFT)
-        chosen = await self._call.quick(WriteDraft.choose, attempt, "Choose a writer") if self._assignment.hosted else []
+        chosen = (
+            await self._call.quick(WriteDraft.choose, attempt, "Choose a writer") if self._assignment.hosted else []
+        )
         for engine in chosen[:-1]:
             job, summary = Commission(self._turn, attempt.number, engine), f"Write draft {attempt.number} with {engine}"
             if drafted := await self._call.optional(WriteDraft.run, job, summary, _HOSTED_SECONDS):

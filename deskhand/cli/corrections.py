@@ -40,11 +40,15 @@ def add(tenant: str, conversation: str, answer: str, everyone: bool) -> None:
             raise BadInput(f"`{conversation}` has no question to correct the answer to.")
         if not (everyone or turn.verified_sender):
             raise BadInput("Its sender is not verified, so the correction can only be for --everyone.")
-        verdict = validate(answer, question=turn.question, evidence=[answer], rules=(await tenants.load(tx)).settings.replies)
+        verdict = validate(
+            answer, question=turn.question, evidence=[answer], rules=(await tenants.load(tx)).settings.replies
+        )
         if not verdict.valid:
             issues = "; ".join(f"{issue.code} {issue.excerpt}".strip() for issue in verdict.issues)
             raise BadInput(f"That answer would not pass the validator: {issues}.")
-        return await Corrections(Encoder(cache())).add(tx, None if everyone else turn.verified_sender, turn.question, answer)
+        return await Corrections(Encoder(cache())).add(
+            tx, None if everyone else turn.verified_sender, turn.question, answer
+        )
 
     _say(*in_tenants(tenant, remember))
 

@@ -36,11 +36,11 @@ def search(
 ) -> None:
     """Show what a reader would retrieve."""
     from activities.accounts import Accounts
-    from domain.accounts import canonical_address
-    from integrations.service import web_client
     from domain.access import Reader
+    from domain.accounts import canonical_address
     from domain.search import Query
     from integrations.environment import cache
+    from integrations.service import web_client
     from retrieval.library import Library
     from retrieval.search import Search
     from retrieval.shelf import Shelf

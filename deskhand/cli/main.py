@@ -5,7 +5,19 @@ import sys
 
 import click
 
-from deskhand.cli import corrections, bench, conversations, evaluate, keys, knowledge, messages, review, stack, tenants, tune
+from deskhand.cli import (
+    bench,
+    conversations,
+    corrections,
+    evaluate,
+    keys,
+    knowledge,
+    messages,
+    review,
+    stack,
+    tenants,
+    tune,
+)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -2,13 +2,12 @@
 
 from pathlib import Path
 
-from domain.triage import Category, Classification, Said, Signal, Thread
+from domain.triage import SILENT, Category, Classification, Said, Signal, Thread
 from engines.local import clues, signals, verdicts
 from engines.local.examples import ASIDE, shipped_examples
 from engines.local.heads import LEARNT_SIGNALS, Reading, trained_heads
 from engines.local.layers import Layers
 from engines.local.sentences import sentences
-from domain.triage import SILENT
 from engines.local.verdicts import SUPPORT, Chances, Verdict
 
 _LIKELY = 0.5
