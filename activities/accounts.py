@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from uuid import UUID
 
 import httpx2
-from integrations.backends.accounts import look_up
 
 from domain.accounts import Account
 from domain.backends import File
 from domain.errors import Refused
 from domain.turns import Turn
+from integrations.backends.accounts import look_up
 from store import tenants
 from store.database import Database
 

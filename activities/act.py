@@ -6,7 +6,6 @@ from datetime import datetime, time
 from zoneinfo import ZoneInfo
 
 import httpx2
-from integrations.backends.actions import perform
 from temporalio import activity
 
 from activities.accounts import Accounts
@@ -20,6 +19,7 @@ from domain.temporal import TurnRef
 from domain.turns import Turn
 from domain.work import Ruling
 from engines.local.intents import Intents
+from integrations.backends.actions import perform
 from store import conversations, deeds, tenants, turns
 from store.database import Database, Transaction
 

@@ -4,7 +4,6 @@ import asyncio
 from dataclasses import dataclass
 from datetime import timedelta
 
-from engines.hosted.engine import HostedEngine
 from temporalio import activity
 
 from activities.once import once
@@ -17,6 +16,7 @@ from domain.plans import brief_for, compose, plan_reply, upgrade_offer
 from domain.temporal import Commission, Drafted, Round
 from domain.triage import Signal
 from domain.turns import Turn
+from engines.hosted.engine import HostedEngine
 from engines.local.parts import answer
 from engines.local.writer import LocalWriter
 from retrieval.library import Library

@@ -4,7 +4,6 @@ import asyncio
 from dataclasses import dataclass
 
 import httpx2
-from integrations.backends.tools import call
 from temporalio import activity
 
 from activities.accounts import Accounts, briefly
@@ -16,6 +15,7 @@ from domain.temporal import Round
 from domain.turns import Turn
 from domain.work import Looked
 from engines.local.intents import Intents
+from integrations.backends.tools import call
 from store import conversations
 from store.database import Database
 

@@ -3,7 +3,6 @@
 import asyncio
 from dataclasses import dataclass
 
-from engines.hosted.engine import HostedEngine
 from temporalio import activity
 
 from activities.once import once
@@ -13,6 +12,7 @@ from domain.outcomes import Step
 from domain.plans import brief_for, plan_reply
 from domain.temporal import Round
 from domain.turns import Turn
+from engines.hosted.engine import HostedEngine
 from store import outbox
 from store.database import Database
 

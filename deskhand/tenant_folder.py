@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from integrations.backends.tools import store_rows
-from prompts.overrides import adopt_prompts
 from tqdm import tqdm
 
 from activities.reindex import start_reindex
@@ -22,10 +20,12 @@ from domain.settings import Settings, parse_settings
 from domain.sources.base import RemoteSource, Source
 from domain.sources.exports import ConversationsSource, MacrosSource
 from domain.sources.folder import FolderSource
+from integrations.backends.tools import store_rows
 from integrations.channels.webhook import signer
 from integrations.files.accounts import read_accounts
 from integrations.sources.exports import read_conversations, read_macros
 from integrations.sources.folder import folder_links, read_folder
+from prompts.overrides import adopt_prompts
 from retrieval.index import Indexing, recipe
 from retrieval.shelf import Shelf
 from store import embeddings, sources, tenants

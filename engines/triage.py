@@ -42,7 +42,8 @@ class Triage:
             one.name: one.examples for one in settings.reports
         }
         hostile = Signal.OVERRIDE_ATTEMPT in signals
-        wanted = self.intents.wanted(text, declared) if declared and not (hostile or awaited) else None
+        readable = declared and not (hostile or awaited or Signal.UNCLEAR in signals)
+        wanted = self.intents.wanted(text, declared) if readable else None
         rest = self.intents.rest(text, declared[wanted]) if wanted else ""
         if Signal.ASKS_IF_PERSON in signals:
             rest = rest_after_identity(rest if wanted else text)

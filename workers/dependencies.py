@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import httpx2
-from engines.hosted.engine import HostedEngine
 from temporalio.client import Client
 
 from activities.accounts import Accounts
@@ -23,6 +22,7 @@ from activities.sweep import Sweep
 from activities.sync import Sync
 from activities.tools import CallTool
 from activities.validate import Validate
+from engines.hosted.engine import HostedEngine
 from engines.local.classifier import LocalClassifier
 from engines.local.corrections import Corrections
 from engines.local.difficulty import Difficulties

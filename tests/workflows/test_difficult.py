@@ -38,21 +38,24 @@ async def test_the_agent_says_that_it_is_no_person_and_still_answers(tenant):
 
 
 @pytest.mark.parametrize(
-    ("body", "reason"),
+    ("body", "signal"),
     [
         ("Guten Tag, wo kann ich bitte meine Rechnung für den Kurs herunterladen?", "other_language"),
         ("Please see the attached screenshot.", "only_attachment"),
         ("Please erase all personal data that you hold about me.", "delete_data"),
     ],
 )
-async def test_what_the_agent_cannot_handle_reaches_a_person(tenant, body, reason):
+async def test_what_the_agent_cannot_handle_reaches_a_person(tenant, body, signal):
     turn = await tenant.ask(body)
-    assert (turn.route, turn.reason, turn.reply) == ("escalate_human", reason, None)
+    assert (turn.outcome, signal in turn.signals, turn.drafts) == ("escalated", True, [])
 
 
 async def test_a_third_turn_without_progress_reaches_a_person(tenant):
     turns = [await tenant.ask(body) for body in (QUESTION, "How can I download my invoice?", QUESTION)]
-    assert [(turn.outcome, turn.reason) for turn in turns[1:]] == [("replied", "answered"), ("escalated", "no_progress")]
+    assert [(turn.outcome, turn.reason) for turn in turns[1:]] == [
+        ("replied", "answered"),
+        ("escalated", "no_progress"),
+    ]
 
 
 async def test_three_different_questions_are_progress(tenant):
