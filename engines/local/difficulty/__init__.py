@@ -3,8 +3,11 @@
 from pathlib import Path
 
 from domain.triage import Signal, Thread
+from engines.local.difficulty import substance
+from engines.local.difficulty.head import Head, cue_count
 from engines.local.difficulty.language import Languages
-from engines.local.intents.clauses import bounded, clauses, rejoined
+from engines.local.difficulty.repeats import repeats
+from engines.local.intents.clauses import Clause, bounded, clauses, rejoined
 from engines.local.intents.patterns import patterns
 from engines.local.intents.stances import asks_something, has_trouble
 from retrieval.encoders import Encoder
@@ -12,22 +15,64 @@ from retrieval.encoders import Encoder
 __all__ = ["Difficulties", "rest_after_identity"]
 
 _CUES = patterns(__package__, "cues")
+# The chance that one clause must reach. A false alarm on the first three costs a customer their answer.
+_ENOUGH = {
+    Signal.DELETE_DATA: 0.6,
+    Signal.OVERRIDE_ATTEMPT: 0.7,
+    Signal.ASKS_IF_PERSON: 0.6,
+    Signal.POLICY_QUESTION: 0.55,
+    Signal.UNHELPED: 0.55,
+}
+# Of a longer message, the clauses with the most cues are read.
+_MAX_CLAUSES = 8
+_MAX_EARLIER = 5
 
 
 class Difficulties:
     def __init__(self, encoder: Encoder, cache: Path) -> None:
+        self._encoder = encoder
+        self._head = Head(encoder, cache)
         self._languages = Languages()
 
     def signals(self, thread: Thread) -> set[Signal]:
-        text = bounded("\n".join(said.text for said in thread.messages))
-        said = clauses(text)
-        found = {s for s in Signal if s in _CUES and any(_CUES[s].search(clause.said) for clause in said)}
-        if self._languages.is_foreign(text):
-            found.add(Signal.OTHER_LANGUAGE)
-        return found if thread.continues else found - {Signal.UNHELPED}
+        """Blocks, and may be called from several threads at once."""
+        subjects = bounded("\n".join(dict.fromkeys(said.subject for said in thread.messages)))
+        body = bounded("\n".join(said.text for said in thread.messages))
+        if not body.strip():
+            body, subjects = subjects, ""
+        earlier = [bounded(text) for text in thread.earlier[-_MAX_EARLIER:]]
+        continues = thread.continues or bool(earlier)
+
+        own = clauses(substance.unsigned(body))
+        # A continued conversation's subject was written for an earlier message.
+        said = list(dict.fromkeys([*clauses(body), *([] if continues else clauses(subjects))]))
+        chosen = sorted(said, key=lambda clause: -cue_count(clause.said))[:_MAX_CLAUSES]
+        chances = dict(zip(chosen, self._head.read([clause.said for clause in chosen]), strict=True))
+        found = {signal for signal, enough in _ENOUGH.items() if any(c[signal] >= enough for c in chances.values())}
+        if not continues:
+            found.discard(Signal.UNHELPED)
+
+        if self._languages.is_foreign(body):
+            return found - {Signal.POLICY_QUESTION} | {Signal.OTHER_LANGUAGE}
+        if repeats(own, earlier, self._encoder):
+            found.add(Signal.REPEATS)
+        if not found - {Signal.UNHELPED, Signal.REPEATS} and all(clause in chances for clause in own):
+            read = [(clause, chances[clause]) for clause in own]
+            if substance.only_points(read, subjects):
+                found.add(Signal.ONLY_ATTACHMENT)
+            elif substance.is_unclear(read, "\n".join([subjects, *map(substance.unsigned, earlier)])):
+                found.add(Signal.UNCLEAR)
+        return found
 
 
 def rest_after_identity(text: str) -> str:
-    """What else a message asks, besides whether this is a person."""
-    said = [clause for clause in clauses(text) if not _CUES["asks_if_person"].search(clause.said)]
-    return rejoined([clause for clause in said if asks_something(clause) or has_trouble(clause)])
+    """What else a message asks, besides whether this is a person. Empty if nothing."""
+    said = [clause for clause in clauses(text) if not _on_identity(clause)]
+    asks = any(asks_something(clause) or has_trouble(clause) for clause in said)
+    return (
+        rejoined([clause for clause in said if substance.specifics(clause.said) or has_trouble(clause)]) if asks else ""
+    )
+
+
+def _on_identity(clause: Clause) -> bool:
+    return bool(_CUES["identity"].search(clause.said))

@@ -27,6 +27,10 @@ _CUE = 0.6
 _FIT = 30
 
 
+def cue_count(said: str) -> int:
+    return sum(bool(cue.search(said)) for cue in _CUES.values())
+
+
 class Head:
     def __init__(self, encoder: Encoder, cache: Path) -> None:
         self._encoder = encoder

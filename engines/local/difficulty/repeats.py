@@ -1,0 +1,47 @@
+"""Whether a message asks again what was asked before."""
+
+from collections.abc import Sequence
+
+from engines.local.intents.clauses import Clause, clauses
+from engines.local.intents.patterns import patterns
+from engines.local.intents.stances import asks_something, has_trouble, requested
+from engines.local.intents.terms import DEEDS, THINGS, terms
+from retrieval.encoders import Encoder
+
+_SHAPES = patterns(__package__, "shapes")
+_MAX_ASKED = 4
+# Likeness of meaning that is enough: with other words, with no new word, and with "as I asked" or the like.
+_REWORDED = 0.75
+_NOTHING_NEW = 0.55
+_ADMITTED = 0.45
+
+
+def repeats(said: list[Clause], earlier: Sequence[str], encoder: Encoder) -> bool:
+    before = [clause for text in reversed(earlier) for clause in clauses(text)]
+    old, new = _asked(before), _asked(said)
+    if old and not new:
+        return any(_SHAPES["nudges"].search(clause.said) for clause in said)
+    if not old:
+        return False
+    known = terms(" ".join(clause.said for clause in before))
+    admitted = any(_SHAPES["asks_again"].search(clause.text.lower()) for clause in said)
+    likeness = encoder.embed([clause.said for clause in new]) @ encoder.embed([clause.said for clause in old]).T
+    return any(
+        score >= _enough(terms(clause.said) - known, admitted)
+        for clause, score in zip(new, likeness.max(axis=1), strict=True)
+    )
+
+
+def _asked(said: list[Clause]) -> list[Clause]:
+    asking = (clause for clause in said if asks_something(clause) or has_trouble(clause) or requested(clause))
+    return [clause for clause in asking if terms(clause.said) and not _SHAPES["nudges"].search(clause.said)][
+        :_MAX_ASKED
+    ]
+
+
+def _enough(fresh: set[str], admitted: bool) -> float:
+    if admitted:
+        return _ADMITTED
+    if fresh & (DEEDS | THINGS):
+        return 1
+    return _REWORDED if fresh else _NOTHING_NEW
