@@ -67,6 +67,13 @@ class Desk:
             return None
         return await self.answer(accepted.conversation, accepted.number, seconds)
 
+    async def play(self, accepted: intake.Accepted) -> TurnRecord:
+        """Has a customer's stored message answered, however long that takes."""
+        await self.wake(accepted.conversation)
+        record = await self.answer_to(accepted, None)
+        assert record
+        return record
+
     async def hand_back(self, tenant: str, name: str) -> Conversation:
         """The conversation as it was before."""
         async with self.database.tenant(tenant) as tx:

@@ -108,9 +108,7 @@ class ShadowRun:
                             tx, row.message, scope, timezone=settings.timezone, hurry=True, file=row.file
                         )
                 if last.author is Author.CUSTOMER:
-                    await self.desk.wake(last.conversation)
-                if record := await self.desk.answer_to(last, seconds=None):
-                    played.append(record)
+                    played.append(await self.desk.play(last))
         return played
 
 

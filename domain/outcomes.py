@@ -82,4 +82,5 @@ class Reason(StrEnum):
     ACTION_REFUSED = "action_refused"
     ACTION_UNDECIDED = "action_undecided"
     ACTION_UNKNOWN = "action_unknown"
+    EVALUATED = "evaluated"
     RECEIPT_OWED = "receipt_owed"

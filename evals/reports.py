@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from domain.values import Value
 from evals.intervals import Estimate
+from evals.rates import Rate
 
 _MISSES_SHOWN = 20
 
@@ -27,7 +28,8 @@ class Report:
     def as_json(self) -> dict[str, object]:
         means = {name: one.mean for name, one in self.measures.items()}
         intervals = {name: [one.low, one.high] for name, one in self.measures.items()}
-        summary = {**means, "intervals": intervals, **self.facts, "misses": list(self.misses)}
+        counts = {name: [one.count, one.of] for name, one in self.measures.items() if isinstance(one, Rate)}
+        summary = {**means, "intervals": intervals, "counts": counts, **self.facts, "misses": list(self.misses)}
         return {"summary": summary, "cases": self.cases}
 
     def lines(self) -> Iterator[str]:

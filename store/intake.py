@@ -27,8 +27,16 @@ class Accepted:
 
 
 async def accept(
-    tx: Transaction, message: Message, scope: str, *, timezone: str, hurry: bool, file: str | None = None
+    tx: Transaction,
+    message: Message,
+    scope: str,
+    *,
+    timezone: str,
+    hurry: bool,
+    file: str | None = None,
+    answered: bool = False,
 ) -> Accepted:
+    """A message that was `answered` elsewhere is only history."""
     name = message.id or str(uuid4())
     await tx.lock(f"message {scope} {name}")
     if earlier := await tx.first(
@@ -64,7 +72,7 @@ async def accept(
         file=file,
         hurry=hurry,
         sent_at=sent_at.replace(tzinfo=sent_at.tzinfo or ZoneInfo(timezone)),
-        owed=theirs,
+        owed=theirs and not answered,
     )
     return Accepted(conversation, row["number"], name, message.author)
 

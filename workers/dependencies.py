@@ -59,34 +59,34 @@ class Models:
         )
 
 
-def activities(
-    client: Client, database: Database, http: httpx2.AsyncClient, models: Models
-) -> list[Callable[..., Any]]:
-    shelf = Shelf(database, cache())
-    library = Library(Search(shelf))
-    accounts, hosted = Accounts(database, http), HostedEngine(database, models.encoder)
-    classify = Classify(database, Triage(models.classifier, models.difficulties, models.intents, hosted))
-    gather = Gather(database, library, accounts, Corrections(models.encoder))
-    write = WriteDraft(database, models.writer, hosted, library)
-    return [
-        Look(database).run,
-        classify.run,
-        classify.ask_needle,
-        ChooseRoute(database).run,
-        Silence(database).run,
-        gather.account,
-        gather.knowledge,
-        gather.history,
-        gather.guidance,
-        CallTool(database, http, accounts, models.intents).run,
-        Act(database, http, accounts, models.intents).run,
-        write.choose,
-        write.run,
-        Validate(database, hosted).run,
-        Send(database, http, accounts).run,
-        Escalate(database).run,
-        Sweep(database, client).run,
-        Sync(shelf, http).run,
-        Reindex(shelf).embed,
-        Reindex(shelf).prune,
-    ]
+class Activities:
+    def __init__(self, client: Client, database: Database, http: httpx2.AsyncClient, models: Models) -> None:
+        shelf = Shelf(database, cache())
+        library = Library(Search(shelf))
+        accounts, hosted = Accounts(database, http), HostedEngine(database, models.encoder)
+        self.classify = Classify(database, Triage(models.classifier, models.difficulties, models.intents, hosted))
+        self.gather = Gather(database, library, accounts, Corrections(models.encoder))
+        self.tools = CallTool(database, http, accounts, models.intents)
+        write = WriteDraft(database, models.writer, hosted, library)
+        self.all: list[Callable[..., Any]] = [
+            Look(database).run,
+            self.classify.run,
+            self.classify.ask_needle,
+            ChooseRoute(database).run,
+            Silence(database).run,
+            self.gather.account,
+            self.gather.knowledge,
+            self.gather.history,
+            self.gather.guidance,
+            self.tools.run,
+            Act(database, http, accounts, models.intents).run,
+            write.choose,
+            write.run,
+            Validate(database, hosted).run,
+            Send(database, http, accounts).run,
+            Escalate(database).run,
+            Sweep(database, client).run,
+            Sync(shelf, http).run,
+            Reindex(shelf).embed,
+            Reindex(shelf).prune,
+        ]

@@ -12,7 +12,7 @@ from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxR
 from domain.temporal import LIVE_QUEUE, SHADOW_QUEUE, SYNC_QUEUE
 from integrations.service import web_client
 from store.database import Database
-from workers.dependencies import Models, activities
+from workers.dependencies import Activities, Models
 from workers.supervision import Supervision
 from workflows.conversation import Conversation
 from workflows.knowledge import ReindexWorkflow, SyncWorkflow
@@ -30,7 +30,7 @@ async def working(
 ) -> AsyncIterator[None]:
     """Takes work until the block ends, then lets the activities in hand finish."""
     async with web_client() as http:
-        every_activity = activities(client, database, http, models)
+        every_activity = Activities(client, database, http, models).all
         workers = [
             Worker(
                 client,

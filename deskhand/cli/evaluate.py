@@ -1,16 +1,20 @@
 """Commands that score one step on a file of cases."""
 
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from deskhand.cli import options
-from deskhand.cli.connection import at_desk
+from deskhand.cli.connection import at_desk, in_tenants
 from deskhand.cli.output import say, say_json
 
 if TYPE_CHECKING:
+    from deskhand.desk import Desk
     from evals.reports import Report
+    from evals.staging import Stage
+    from workers.dependencies import Activities
 
 
 def _a_share(_context: click.Context, _option: click.Parameter, floor: float | None) -> float | None:
@@ -26,16 +30,17 @@ _fail_under = click.option(
 )
 
 
+def _scoring(command: Callable[..., None]) -> Callable[..., None]:
+    return options.tenant(_cases(options.as_json(_fail_under(command))))
+
+
 @click.group("eval")
 def evaluate() -> None:
     """Score a step on a JSONL file of cases."""
 
 
 @evaluate.command()
-@options.tenant
-@_cases
-@options.as_json
-@_fail_under
+@_scoring
 def retrieve(tenant: str, file: Path, as_json: bool, fail_under: float | None) -> None:
     """Score the search: nDCG@10, MRR, recall and precision.
 
@@ -49,6 +54,103 @@ def retrieve(tenant: str, file: Path, as_json: bool, fail_under: float | None) -
 
     questions = read_cases(file, Question)
     _conclude(at_desk(lambda desk: run(Search(Shelf(desk.database, cache())), tenant, questions)), as_json, fail_under)
+
+
+@evaluate.command()
+@_scoring
+def classify(tenant: str, file: Path, as_json: bool, fail_under: float | None) -> None:
+    """Score the categories: accuracy, confusions and calibration.
+
+    A row holds `id`, `label`, and `text` or else `subject`, `body` and `from`.
+    """
+    from evals.reading import read_cases
+    from evals.triage import Labelled, score_categories
+
+    cases = read_cases(file, Labelled)
+    _conclude(_staged(tenant, lambda stage, steps: score_categories(stage, steps.classify, cases)), as_json, fail_under)
+
+
+@evaluate.command()
+@_scoring
+def route(tenant: str, file: Path, as_json: bool, fail_under: float | None) -> None:
+    """Score the routes, with false silences and false escalations.
+
+    A row holds `id`, a message as for `classify`, and `route`.
+    """
+    from evals.reading import read_cases
+    from evals.triage import Routable, score_routes
+
+    cases = read_cases(file, Routable)
+    _conclude(_staged(tenant, lambda stage, steps: score_routes(stage, steps.classify, cases)), as_json, fail_under)
+
+
+@evaluate.command()
+@_scoring
+def gather(tenant: str, file: Path, as_json: bool, fail_under: float | None) -> None:
+    """Score what is gathered, and time it. Look-ups and tools are really called.
+
+    A row holds `id`, a message, `account` (true or false), and may hold `gold_ids`.
+    """
+    from evals.gather import Wanted, score
+    from evals.reading import read_cases
+
+    cases = read_cases(file, Wanted)
+    report = _staged(tenant, lambda stage, steps: score(stage, steps.classify, steps.gather, steps.tools, cases))
+    _conclude(report, as_json, fail_under)
+
+
+@evaluate.command()
+@_scoring
+def validate(tenant: str, file: Path, as_json: bool, fail_under: float | None) -> None:
+    """Score the validator: bad drafts caught, and good ones refused.
+
+    A row holds `id`, `question`, `evidence`, `response`, and `issue` or `grounded`.
+    """
+    from evals.reading import read_cases
+    from evals.validate import Response, score
+    from store import tenants
+
+    cases = read_cases(file, Response)
+    (found,) = in_tenants(tenant, tenants.load)
+    _conclude(score(cases, found.settings.replies), as_json, fail_under)
+
+
+@evaluate.command()
+@_scoring
+@click.option("--judge", is_flag=True, help="Have the tenant's hosted model rate each reply from 1 to 5.")
+def answer(tenant: str, file: Path, as_json: bool, fail_under: float | None, judge: bool) -> None:
+    """Score whole turns, each as a shadow workflow.
+
+    A row holds `id`, `question` and `answerable`, and may hold `gold_ids`, `facts`, `history` and `from`.
+    """
+    from engines.hosted.engine import HostedEngine
+    from evals.answer import Asked, score
+    from evals.reading import read_cases
+    from evals.staging import Stage
+    from integrations.environment import cache
+    from retrieval.encoders import Encoder
+
+    cases = read_cases(file, Asked)
+
+    async def run(desk: "Desk") -> "Report":
+        rater = HostedEngine(desk.database, Encoder(cache())) if judge else None
+        return await score(Stage(desk.database, tenant), desk.play, cases, rater)
+
+    _conclude(at_desk(run), as_json, fail_under)
+
+
+def _staged(tenant: str, score: Callable[["Stage", "Activities"], Awaitable["Report"]]) -> "Report":
+    """Runs the workers' own activities in this process, without Temporal in between."""
+    from evals.staging import Stage
+    from integrations.service import web_client
+    from workers.dependencies import Activities, Models
+
+    async def run(desk: "Desk") -> "Report":
+        async with web_client() as http:
+            steps = Activities(desk.temporal, desk.database, http, Models.load())
+            return await score(Stage(desk.database, tenant), steps)
+
+    return at_desk(run)
 
 
 def _conclude(report: "Report", as_json: bool, fail_under: float | None) -> None:
