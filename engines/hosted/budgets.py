@@ -5,28 +5,30 @@ from datetime import datetime, time
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
+from pydantic import BaseModel
+
 from domain.errors import Refused
 from domain.hosted import Budget
 from domain.settings import Settings
 from engines.hosted.completions import Request
 from engines.hosted.prices import cost
+from prompts.render import Prompt
 from store import usage
 from store.database import Transaction
 from store.usage import Call, Cost, Tokens
 
 # For English prose. It is used only where a provider reports no tokens.
-BYTES_A_TOKEN = 4
+_BYTES_A_TOKEN = 4
 
 
-def prompt_bytes(request: Request) -> int:
-    schema = json.dumps(request.form.model_json_schema())
-    return len(f"{request.prompt.instructions}{schema}{request.prompt.data}".encode())
+def prompt_bytes(prompt: Prompt, form: type[BaseModel]) -> int:
+    return len(f"{prompt.instructions}{json.dumps(form.model_json_schema())}{prompt.data}".encode())
 
 
 def estimate(request: Request, budget: Budget, answer: str = "") -> Cost:
     """The likely cost, and for the budget the greatest: no token is shorter than a byte."""
-    size, model = prompt_bytes(request), request.model
-    likely = cost(model, Tokens(size // BYTES_A_TOKEN, len(answer.encode()) // BYTES_A_TOKEN), budget)
+    size, model = prompt_bytes(request.prompt, request.form), request.model
+    likely = cost(model, Tokens(size // _BYTES_A_TOKEN, len(answer.encode()) // _BYTES_A_TOKEN), budget)
     extremes = (Tokens(size, model.max_output_tokens, cache_write=written) for written in (0, size))
     return Cost(likely.usd, max(cost(model, tokens, budget).budget_usd for tokens in extremes))
 
