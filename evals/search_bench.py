@@ -32,7 +32,7 @@ class Turn(retrieve.Question):
 @dataclass(frozen=True)
 class DataSet:
     name: str
-    corpus: Path
+    corpora: list[Path]
     turns: list[Turn]
 
     @property
@@ -40,8 +40,11 @@ class DataSet:
         return f"bench-{self.name}"
 
     def write_tenant(self, folder: Path) -> None:
-        path = json.dumps(str(self.corpus.resolve()), ensure_ascii=False)
-        (folder / "tenant.toml").write_text(_SETS["tenant"].format(id=self.tenant, path=path), encoding="utf-8")
+        lines = [f'id = "{self.tenant}"', f'name = "{self.name}"']
+        for number, corpus in enumerate(self.corpora):
+            path = json.dumps(str(corpus.resolve()), ensure_ascii=False)
+            lines.append(_SETS["source"].format(name=f"corpus{number or ''}", path=path))
+        (folder / "tenant.toml").write_text("\n".join(lines), encoding="utf-8")
 
 
 class Figures(Value):
@@ -58,15 +61,20 @@ class Figures(Value):
 
 def data_sets(data: Path, names: Collection[str]) -> list[DataSet]:
     """The named ones, or else all of them."""
-    found = []
-    for name in dict.fromkeys(names or _SETS["sets"]):
-        if name not in _SETS["sets"]:
-            raise BadInput(f"`{name}` is not one of the data sets, which are {', '.join(_SETS['sets'])}.")
-        corpus, questions = data / name / "corpus", data / name / "dev" / "questions.jsonl"
-        if not (corpus.is_dir() and questions.is_file()):
-            raise BadInput(f"{data} has no {name}/corpus with {name}/dev/questions.jsonl. --set picks other sets.")
-        found.append(DataSet(name, corpus, [turn for turn in read_cases(questions, Turn) if turn.gold_ids]))
-    return found
+    return [_data_set(data, name) for name in dict.fromkeys(names or _SETS["sets"])]
+
+
+def _data_set(data: Path, name: str) -> DataSet:
+    if not (entry := _SETS["sets"].get(name)):
+        raise BadInput(f"`{name}` is not one of the data sets, which are {', '.join(_SETS['sets'])}.")
+    if missing := [path for path in (*entry["corpora"], *entry["questions"]) if not (data / path).exists()]:
+        raise BadInput(f"{data} has no {missing[0]}. Check the path, or pick other sets with --set.")
+    turns: list[Turn] = []
+    for file in entry["questions"]:
+        scored = [turn for turn in read_cases(data / file, Turn) if turn.gold_ids]
+        size = min(entry.get("sample", len(scored)), len(scored))
+        turns += (scored[at * len(scored) // size] for at in range(size))
+    return DataSet(name, [data / path for path in entry["corpora"]], turns)
 
 
 async def figures(search: Search, data_set: DataSet) -> Figures:

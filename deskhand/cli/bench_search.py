@@ -39,7 +39,7 @@ def measure(data: Path, names: Collection[str], as_json: bool) -> None:
         times = (round(time) for time in (one.latency_ms.p50, one.latency_ms.p95, one.client_cpu_ms.p95))
         say(_ROW.format(one.name, one.chunks, one.cases, *quality, *times))
     if means:
-        say(f"Mean nDCG@10 without mtrag_cloud: {means['ndcg']:.3f}, and {means['held_out_ndcg']:.3f} held out.")
+        say("Mean nDCG@10 of wixqa, techqa and doc2dial: {ndcg:.3f}, and {held_out_ndcg:.3f} held out.".format(**means))
     return say(f"In brackets: 95% intervals. CPU time leaves out Postgres. Load over five minutes: {load:.1f}.")
 
 
