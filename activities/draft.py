@@ -17,8 +17,8 @@ from domain.temporal import Commission, Drafted, Round
 from domain.triage import Signal
 from domain.turns import Turn
 from engines.hosted.engine import HostedEngine
-from engines.local.parts import answer
-from engines.local.writer import LocalWriter
+from engines.local.writing.parts import answer
+from engines.local.writing.writer import LocalWriter
 from retrieval.library import Library
 from store import turns
 from store.database import Database

@@ -17,7 +17,7 @@ from domain.temporal import TurnRef
 from domain.turns import Turn
 from domain.work import Found, Recalled
 from engines.local.corrections import Corrections
-from engines.local.parts import questions
+from engines.local.writing.parts import questions
 from retrieval.library import Library
 from store import conversations, memory
 from store.database import Database

@@ -27,7 +27,7 @@ from engines.local.classifier import LocalClassifier
 from engines.local.corrections import Corrections
 from engines.local.difficulty import Difficulties
 from engines.local.intents import Intents
-from engines.local.writer import LocalWriter
+from engines.local.writing.writer import LocalWriter
 from engines.triage import Triage
 from integrations.environment import cache
 from retrieval.encoders import Encoder, Reranker

@@ -8,9 +8,9 @@ from domain.knowledge import Citation
 from domain.text import storable
 from domain.wording import wording
 from engines.hosted.forms import Answer, Sentence
-from engines.local.reply import _greeting as greeting
+from engines.local.writing.reply import greeting
 
-_WORDING = wording("engines.local", "writer")
+_WORDING = wording("engines.local.writing", "writer")
 # What models add although they are told not to: a list's own marks, and "[1]" after a sentence.
 _LIST_MARK = re.compile(r"^(?:\d{1,2}[.)]|[-*•]) ")
 _FOOTNOTE = re.compile(r" (?:\[\d{1,2}(?:, ?\d{1,2}){0,9}\]){1,9}(?=[.!?]?$)")
@@ -40,8 +40,9 @@ def greeted(draft: Draft, brief: Brief) -> Draft:
     return draft.model_copy(update={"text": f"{opening}\n\n{draft.text}"})
 
 
-def ungreeted(draft: Draft, brief: Brief) -> Draft:
-    return draft.model_copy(update={"text": draft.text.removeprefix(f"{greeting(brief.account)}\n\n")})
+def ungreeted(reply: str, brief: Brief) -> str:
+    """The greeting holds the customer's name."""
+    return reply.removeprefix(f"{greeting(brief.account)}\n\n")
 
 
 def _tidy(sentence: Sentence) -> str:

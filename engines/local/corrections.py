@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pgvector import Vector
 
 from domain.memory import Correction
-from engines.local.question import is_opposite, read_question
+from engines.local.writing.question import is_opposite, read_question
 from retrieval.encoders import Encoder
 from store import memory
 from store.database import Transaction

@@ -5,7 +5,7 @@ from domain.drafts import Brief, Refusal
 from domain.knowledge import Passage
 from domain.replies import Replies
 from domain.validation import validate
-from engines.local.writer import LocalWriter
+from engines.local.writing.writer import LocalWriter
 
 STEPS = "1. Open Settings.\n2. Click Delete workspace.\n3. Type its name."
 DELETE = "How do I delete my workspace?"

@@ -1,9 +1,9 @@
 import pytest
 
-from engines.local.excerpts import excerpts
-from engines.local.mending import without_dashes
-from engines.local.question import read_question
-from engines.local.references import anchored
+from engines.local.writing.excerpts import excerpts
+from engines.local.writing.mending import without_dashes
+from engines.local.writing.question import read_question
+from engines.local.writing.references import anchored
 
 LONG = ("The plan has room for it. " * 24).strip()
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from domain.knowledge import Passage
 from domain.wording import wording
-from engines.local.excerpts import instructions, shows
-from engines.local.question import Question, asks, is_opposite, keywords
+from engines.local.writing.excerpts import instructions, shows
+from engines.local.writing.question import Question, asks, is_opposite, keywords
 from retrieval.encoders import Encoder, Reranker
 from retrieval.prose import is_step, without_addresses
 from retrieval.terms import terms
@@ -20,7 +20,7 @@ CANDIDATES = 6
 # What the models give a passage on another subject. It stands in for candidates that a small index lacks.
 _UNRELATED_LOGIT, _UNRELATED_COSINE = -11.0, 0.1
 _NAME = re.compile(r"(?<=[\w,] )[A-Z]\w+")
-_MODEL = wording("engines.local", "writer_weights")
+_MODEL = wording("engines.local.writing", "writer_weights")
 
 Numbers = NDArray[np.float64]
 

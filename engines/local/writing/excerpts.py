@@ -10,7 +10,7 @@ from retrieval import prose
 from retrieval.prose import Kind
 
 MAX_WORDS = 150
-_RULES = wording("engines.local", "writer")["passage"]
+_RULES = wording("engines.local.writing", "writer")["passage"]
 
 
 def shows(pattern: str, text: str) -> bool:

@@ -5,11 +5,11 @@ from dataclasses import replace
 from domain.drafts import WARNINGS, Brief, Draft, IssueCode
 from domain.knowledge import Passage
 from domain.replies import Replies
-from engines.local.confidence import CANDIDATES, Candidate, confidences, coverage
-from engines.local.excerpts import MAX_WORDS, excerpts, without_empty_promises
-from engines.local.mending import mend
-from engines.local.question import Question, asks, read_question
-from engines.local.reply import reply
+from engines.local.writing.confidence import CANDIDATES, Candidate, confidences, coverage
+from engines.local.writing.excerpts import MAX_WORDS, excerpts, without_empty_promises
+from engines.local.writing.mending import mend
+from engines.local.writing.question import Question, asks, read_question
+from engines.local.writing.reply import reply
 from retrieval import prose
 from retrieval.encoders import Encoder, Reranker
 

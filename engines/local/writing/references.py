@@ -6,7 +6,7 @@ from domain.wording import wording
 from retrieval import prose
 from retrieval.prose import Kind
 
-_RULES = wording("engines.local", "writer")["references"]
+_RULES = wording("engines.local.writing", "writer")["references"]
 # Code and addresses are matched so that they are passed over.
 _REFERENCE = re.compile(
     r"`[^`\n]*+`|https?://\S++"

@@ -4,15 +4,15 @@ import re
 from collections.abc import Collection
 
 from domain.wording import wording
-from engines.local.confidence import coverage
-from engines.local.excerpts import is_warning, shows, without_empty_promises
+from engines.local.writing.confidence import coverage
+from engines.local.writing.excerpts import is_warning, shows, without_empty_promises
 from retrieval import prose
 from retrieval.prose import Kind
 
 EM_DASH = "—"
 _CODE = r"```.*?(?:```|\Z)|`[^`\n]*+`"
 _CODE_OR_DASH = re.compile(rf"{_CODE}|(?P<dash> ?—++ ?)", re.DOTALL)
-_PADDING = wording("engines.local", "writer")["passage"]["padding"]
+_PADDING = wording("engines.local.writing", "writer")["passage"]["padding"]
 _CODE_OR_PADDING = re.compile(
     rf"{_CODE}|(?:^|(?<=[.!?:,-] )|(?<= so )|(?<= and )|(?<= but ))(?P<padding>{_PADDING})(?P<letter>\w)",
     re.DOTALL | re.MULTILINE,

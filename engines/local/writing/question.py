@@ -8,7 +8,7 @@ from domain.wording import wording
 from engines.local.sentences import sentences
 from retrieval.terms import terms
 
-_RULES = wording("engines.local", "writer")["question"]
+_RULES = wording("engines.local.writing", "writer")["question"]
 _FILLER = frozenset(_RULES["filler"].split())
 _MAX_CHARACTERS = 4_000
 # The reranker was trained on short queries, and each further word costs time for every passage.

@@ -4,9 +4,9 @@ import re
 
 from domain.drafts import Abstention, Brief, Draft
 from domain.replies import Replies
-from engines.local.question import asks, keywords
 from engines.local.sentences import sentences
-from engines.local.writer import LocalWriter
+from engines.local.writing.question import asks, keywords
+from engines.local.writing.writer import LocalWriter
 
 _MOST = 3
 _ALSO = re.compile(r"(?i)^(?:and|also|plus|oh and|secondly|by the way|btw)\b[,:]? *")

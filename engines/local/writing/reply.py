@@ -4,14 +4,14 @@ from collections.abc import Collection
 
 from domain.accounts import Account
 from domain.wording import wording
-from engines.local.confidence import Candidate, coverage
-from engines.local.excerpts import is_step_heading, shows
-from engines.local.mending import EM_DASH, without_dashes
-from engines.local.references import anchored
+from engines.local.writing.confidence import Candidate, coverage
+from engines.local.writing.excerpts import is_step_heading, shows
+from engines.local.writing.mending import EM_DASH, without_dashes
+from engines.local.writing.references import anchored
 from retrieval import prose
 from retrieval.prose import Kind
 
-_WORDING = wording("engines.local", "writer")
+_WORDING = wording("engines.local.writing", "writer")
 
 
 def reply(candidate: Candidate, quotation: str, account: Account | None, refused: Collection[str]) -> str:
@@ -26,7 +26,7 @@ def reply(candidate: Candidate, quotation: str, account: Account | None, refused
     title, url = plain(candidate.passage.title), candidate.passage.url
     source = _WORDING["source_with_url" if url else "source"].format(title=title, url=url)
     parts = [
-        allowed(_greeting(account)),
+        allowed(greeting(account)),
         allowed(plain(_heading(candidate, quotation))),
         allowed(anchored(quotation)) or quotation,
         allowed(_more(candidate)),
@@ -35,7 +35,7 @@ def reply(candidate: Candidate, quotation: str, account: Account | None, refused
     return "\n\n".join(filter(None, parts))
 
 
-def _greeting(account: Account | None) -> str:
+def greeting(account: Account | None) -> str:
     name = account.name or "" if account else ""
     family, _, given = name.partition(",")
     # "Ruiz, Ana" puts the first name last, and "Ana Ruiz, PhD" does not.

@@ -1,0 +1,1 @@
+"""The local writer: chooses the passage that answers, and quotes it."""
