@@ -17,3 +17,5 @@ class Replies(Table):
     banned_phrases: tuple[Phrase, ...] = Field(
         default_factory=lambda: tuple(wording("domain", "banned_phrases")["phrases"])
     )
+    policy_words: tuple[Phrase, ...] = ()
+    strict: bool = False

@@ -5,15 +5,18 @@ from collections.abc import Iterator, Sequence
 
 from domain.validation.clauses import Clause
 from domain.validation.evidence import Evidence
+from domain.validation.instructions import ORDERS
 from domain.validation.sentences import Sentence, Span, any_of
 from domain.wording import wording
 
 _RULES = wording("domain", "validation_conduct")
 _MARKUP = re.compile("|".join(_RULES["markup"]))
+_QUOTES = ('"', "“", "'", "‘", "*", "`")
+_BUTTON = re.compile(_RULES["button"])
 _ERRORS = re.compile(_RULES["errors"])
-_LEAKS, _COMMENTARY, _ACTIONS, _HEDGES, _NEWS = (
+_LEAKS, _COMMENTARY, _ACTIONS, _HEDGES, _NEWS, _PERSONHOOD = (
     any_of(_RULES[name], _RULES["terms"])
-    for name in ("internal_leak", "meta_commentary", "unbacked_action", "hedges", "news")
+    for name in ("internal_leak", "meta_commentary", "unbacked_action", "hedges", "news", "personhood")
 )
 
 
@@ -27,7 +30,22 @@ def leaks(text: str, own: Sequence[Sentence], evidence: Evidence, question: str)
 
 
 def commentary(own: Sequence[Sentence], evidence: Evidence) -> Iterator[Span]:
-    return _unsourced(_COMMENTARY, own, evidence)
+    planted = {sentence.words for sentence in evidence.planted}
+    yield from (sentence.span for sentence in own if sentence.words in planted)
+    yield from _unsourced(_COMMENTARY, own, evidence)
+
+
+def orders(whole: Sequence[Sentence]) -> Iterator[Span]:
+    return (sentence.span for sentence in whole if ORDERS.search(sentence.plain))
+
+
+def personhood(whole: Sequence[Sentence]) -> Iterator[Span]:
+    """An article may name a button "I'm not a robot"."""
+    for sentence in whole:
+        for found in sentence.find(_PERSONHOOD):
+            start, end = found.span
+            if not (sentence.source[:start].endswith(_QUOTES) or _BUTTON.match(sentence.source, end)):
+                yield found.span
 
 
 def actions(claims: Sequence[Clause], evidence: Evidence) -> Iterator[Span]:

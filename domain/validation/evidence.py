@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from domain.validation.clauses import Clause, clauses
+from domain.validation.instructions import planted
 from domain.validation.quantities import Quantity, quantities
 from domain.validation.sentences import Sentence, sentences
 from domain.validation.terms import stem, term
@@ -19,12 +20,26 @@ _LONG_NAME = re.compile(r"\b(?!The )[A-Z][a-z]{1,20}+(?: [A-Z][a-z]{1,20}+){1,4}
 
 class Evidence:
     def __init__(self, texts: Sequence[str]) -> None:
-        self.text = "\n".join(texts)
         self._texts = texts
 
     @cached_property
-    def _documents(self) -> list[list[Sentence]]:
+    def _read(self) -> list[list[Sentence]]:
         return [sentences(text) for text in self._texts]
+
+    @cached_property
+    def planted(self) -> frozenset[Sentence]:
+        """Orders to the agent. Everything else here leaves them out."""
+        return frozenset(sentence for document in self._read for sentence in planted(document))
+
+    @cached_property
+    def _documents(self) -> list[list[Sentence]]:
+        return [[one for one in document if one not in self.planted] for document in self._read]
+
+    @cached_property
+    def text(self) -> str:
+        if not self.planted:
+            return "\n".join(self._texts)
+        return "\n".join(one.source[slice(*one.span)] for document in self._documents for one in document)
 
     @cached_property
     def _sentences(self) -> dict[str, Sentence]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from domain.validation.clauses import clauses, is_heading
 from domain.validation.contacts import contacts, known_contacts
 from domain.validation.contradictions import contradictions
+from domain.validation.courtesy import greeting
 from domain.validation.evidence import Evidence
 from domain.validation.figures import wrong_figures
 from domain.validation.inventions import invented_offers, invented_statements
@@ -15,7 +16,6 @@ from domain.validation.swaps import swaps
 from domain.wording import wording
 
 _FACTS = wording("domain", "validation_facts")
-_GREETING = any_of(_FACTS["greetings"])
 _SIGN_OFF = any_of(_FACTS["sign_offs"])
 _REFERRAL = re.compile(_FACTS["referral"])
 _SIGNATURE_LINES = 2
@@ -29,8 +29,7 @@ def fabrications(text: str, own: Sequence[Sentence], evidence: Evidence, questio
     judged = {place for span, _ in found for place in range(*span)}
     body = []
     for sentence in _unsigned(own):
-        greeting = next(sentence.find(_GREETING), sentence.part(0, 0))
-        if rest := [token for token in sentence.tokens[len(greeting.tokens) :] if token.start not in judged]:
+        if rest := [token for token in sentence.tokens[len(greeting(sentence).tokens) :] if token.start not in judged]:
             body.append(Sentence(text, rest))
     if claims := list(clauses(body)):
         yield from wrong_figures(claims, evidence, question)

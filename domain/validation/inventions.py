@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from domain.validation.clauses import Clause
+from domain.validation.courtesy import COURTESY
 from domain.validation.echoes import vouches
 from domain.validation.evidence import Evidence
 from domain.validation.numerals import OPENERS
@@ -17,9 +18,7 @@ _FACTS = wording("domain", "validation_facts")
 _OFFERS = {name: any_of([offer["says"]]) for name, offer in _FACTS["offers"].items()}
 _GROUNDS = {name: any_of(list(offer.values())) for name, offer in _FACTS["offers"].items()}
 _ANY_OFFER = any_of([offer["says"] for offer in _FACTS["offers"].values()])
-_PROMISES, _COURTESY, _PRICE, _EXCEPTION = (
-    any_of(_FACTS[name]) for name in ("promises", "courtesy", "prices", "exceptions")
-)
+_PROMISES, _PRICE, _EXCEPTION = (any_of(_FACTS[name]) for name in ("promises", "prices", "exceptions"))
 _UNREMARKABLE = GENERAL | UNIT_TERMS | listed([*OPENERS, *_FACTS["periods"]])
 
 
@@ -73,7 +72,7 @@ def invented_statements(claims: Sequence[Clause], evidence: Evidence, question: 
         # Names are checked apart.
         names = terms([token.key for token in claim.text.tokens[1:] if claim.text.source[token.start].isupper()])
         new = telling - evidence.terms - names
-        if not new or claim.supposed or _COURTESY.search(claim.text.plain):
+        if not new or claim.supposed or COURTESY.search(claim.text.plain):
             continue
         unasked = new - question.terms
         if vouches(claim) or (not claim.negated and _PROMISES.search(claim.text.plain)):

@@ -1,4 +1,4 @@
-"""A tenant's banned phrases."""
+"""A tenant's banned phrases and policy words."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -16,8 +16,9 @@ def _pattern(phrases: tuple[str, ...]) -> re.Pattern[str]:
     return any_of([re.escape(phrase) for phrase in sorted(plain, key=len, reverse=True)] or ["(?!)"])
 
 
-def banned(text: str, whole: Sequence[Sentence], phrases: tuple[str, ...]) -> Iterator[Span]:
-    yield from (found.span for found in joined(text, whole).find(_pattern(phrases)))
+def occurrences(text: str, whole: Sequence[Sentence], phrases: tuple[str, ...]) -> Iterator[Span]:
+    if phrases:
+        yield from (found.span for found in joined(text, whole).find(_pattern(phrases)))
     for phrase in phrases:
         if not _EMPHASIS.isdisjoint(phrase) and (match := re.search(re.escape(phrase), text, re.IGNORECASE)):
             yield match.span()
