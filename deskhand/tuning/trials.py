@@ -20,6 +20,8 @@ from store.readable import Reach
 # Training time grows with each, and those ranked lower teach little.
 _RIGHT = 2
 _WRONG = 4
+# About twenty windows. The few that a live search has time to rerank are often all from one document.
+_MINING_TOKENS = 4_000
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Trials:
         lessons = []
         for pair in tqdm(pairs, "Finding hard negatives", unit=" pairs", delay=1, mininterval=1, leave=False):
             watched = _WatchedShelf(**vars(self.shelf))
-            found = await self._find(watched, pair, reranker)
+            found = await self._find(watched, pair, reranker, _MINING_TOKENS)
             shown = [(one.document, *watched.shown[one.relevance]) for one in found if one.relevance in watched.shown]
             right = tuple(text for document, _, text in shown if document in pair.gold_ids)
             wrong = tuple(text for one, _, text in shown if one not in answers[pair.query] and text not in right)
@@ -67,8 +69,9 @@ class Trials:
         documents = list(dict.fromkeys(one.document for one in await self._find(self.shelf, pair, reranker)))
         return measures(documents, pair.gold_ids)[f"ndcg@{DEPTH}"]
 
-    async def _find(self, shelf: Shelf, pair: Pair, reranker: RerankerChoice) -> list[Passage]:
-        search = self.settings.search.model_copy(update={"reranker": reranker})
+    async def _find(self, shelf: Shelf, pair: Pair, reranker: RerankerChoice, least_tokens: int = 0) -> list[Passage]:
+        tokens = max(self.settings.search.rerank_tokens, least_tokens)
+        search = self.settings.search.model_copy(update={"reranker": reranker, "rerank_tokens": tokens})
         return await Search(shelf).find(self.settings.id, self._reader(pair), Reach.READABLE, pair.query, search)
 
     def _reader(self, pair: Pair) -> Reader:

@@ -45,6 +45,8 @@ def write_checkpoint(folder, *, seed=0, reranker=False, files=None, **config):
         (folder / name).write_text(json.dumps(content))
     random = np.random.default_rng(seed)
     weights = {name: random.normal("Norm.weight" in name, 0.3, shape).astype("f") for name, shape in shapes.items()}
+    if reranker:  # Logits far apart, so that the reranker decides a search's order.
+        weights["classifier.weight"] *= 10_000
     save_file(weights, folder / "model.safetensors")
     shutil.copy(prepared(ENCODER, cache()) / "tokenizer.json", folder)
     return folder
