@@ -8,10 +8,11 @@ from datetime import datetime
 
 from domain.knowledge import Passage
 from domain.search import SearchSettings
-from store.search import Candidate, Found
+from retrieval import exactness
+from retrieval.refining import Refined
+from store.search import Found
 
 _HISTORY = 4
-_EXACT = 0.25
 _A_LOGIT = 0.025
 # Each further section of a document counts for this much less, which leaves room for a second opinion.
 _REPEATED = 0.95
@@ -33,9 +34,10 @@ class Ranked:
         return self.match * self.standing
 
 
-def fuse(found: Found, exact: int, settings: SearchSettings, now: datetime) -> list[Ranked]:
-    """Each section once, by its best window, best first. `exact` counts the query's codes and names."""
-    latest = [_latest(one, exact) for one in found.candidates]
+def fuse(found: Found, query: Refined, settings: SearchSettings, now: datetime) -> list[Ranked]:
+    """Each section once, by its best window, best first."""
+    latest = [(one.window_words + one.document_words + 2 * one.meaning) / 4 for one in found.candidates]
+    latest = exactness.adjusted(latest, found.candidates, query)
     earlier = _to_the_best([2 * one.earlier_words + one.earlier_meaning for one in found.candidates])
     pull = settings.history_weight * _pull(found, _to_the_best(latest), earlier)
     # Squared, so that only what the conversation was clearly about gains by it.
@@ -73,10 +75,6 @@ def rerank(ranked: Sequence[Ranked], logits: Sequence[float]) -> list[Passage]:
         one.passage.model_copy(update={"score": one.score, "relevance": one.relevance})
         for one in _best_first([*judged, *ranked[len(judged) :]])
     ]
-
-
-def _latest(one: Candidate, exact: int) -> float:
-    return (one.window_words + one.document_words + 2 * one.meaning) / 4 + _EXACT * one.exact / max(exact, 1)
 
 
 def _pull(found: Found, latest: Sequence[float], earlier: Sequence[float]) -> float:

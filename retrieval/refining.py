@@ -40,8 +40,13 @@ class Refined:
     earlier: Wanted
     question: str
     """For the reranker."""
-    exact: frozenset[str]
-    """The terms of the latest message's codes and names."""
+    codes: frozenset[str]
+    names: frozenset[str]
+    """These two hold terms of the latest message."""
+
+    @property
+    def exact(self) -> frozenset[str]:
+        return self.codes | self.names
 
 
 def refine(query: Query, vocabulary: Vocabulary) -> Refined:
@@ -57,7 +62,8 @@ def refine(query: Query, vocabulary: Vocabulary) -> Refined:
         latest=Wanted(said.within(_FOR_THE_ENCODER) + spelled_out, _heaviest(weights, _LATEST_TERMS)),
         earlier=_earlier(list(_remarks(query, "" if fresh else subject)), vocabulary),
         question=said.within(_FOR_THE_RERANKER) + spelled_out,
-        exact=frozenset([*codes(text), *map(exact, vocabulary.names_in(text))]),
+        codes=frozenset(codes(text)),
+        names=frozenset(map(exact, vocabulary.names_in(text))),
     )
 
 

@@ -38,7 +38,7 @@ class Search:
             found = await candidates(tx, reader, reach, settings, vector_space(encoder), latest, earlier, refined.exact)
         if not found:
             return []
-        ranked = ranking.fuse(found, len(refined.exact), settings, now)
+        ranked = ranking.fuse(found, refined, settings, now)
         windows = ranking.shortlist(ranked, refined.question, settings)
         logits = await self.shelf.rerank(tenant, settings.reranker, refined.question, windows) if windows else ()
         return ranking.rerank(ranked, [float(logit) for logit in logits])

@@ -23,7 +23,7 @@ _BM25 = """
         SELECT count(*)::float AS size, greatest(avg(length), 1) AS of_a_document,
                greatest(sum(length) / sum(windows)::float, 1) AS of_a_window FROM sizes),
     asked AS (
-        SELECT * FROM unnest(%(terms)s::text[], %(latest)s::float[], %(earlier)s::float[], %(exact)s::integer[])
+        SELECT * FROM unnest(%(terms)s::text[], %(latest)s::float[], %(earlier)s::float[], %(exact)s::text[])
         WITH ORDINALITY AS asked (term, latest, earlier, exact, number)),
     matches AS MATERIALIZED (
         SELECT number, document, chunk, count, length
@@ -35,7 +35,7 @@ _BM25 = """
         FROM (SELECT number, count(*)::float AS holders FROM by_document GROUP BY number) h JOIN asked USING (number),
              corpus, ln(1 + (size - holders + 0.5) / (holders + 0.5)) AS idf),
     in_windows AS MATERIALIZED (
-        SELECT document, chunk, sum(exact) AS exact,
+        SELECT document, chunk, array_agg(exact) FILTER (WHERE exact IS NOT NULL) AS exact,
                sum(latest * count * 2.2 / (count + 0.3 + 0.9 * length / of_a_window)) AS bm25
         FROM matches JOIN weights USING (number), corpus WHERE latest > 0 GROUP BY document, chunk),
     in_documents AS MATERIALIZED (
@@ -59,7 +59,7 @@ _SCORES = """
             (SELECT greatest(max(latest), 1e-9) AS top, greatest(max(earlier), 1e-9) AS top_earlier
              FROM in_documents) d),
     scored AS MATERIALIZED (
-        SELECT document, chunk, coalesce(exact, 0) AS exact, (%(priority)s::jsonb ->> r.type)::float AS priority,
+        SELECT document, chunk, coalesce(exact, '{}') AS exact, (%(priority)s::jsonb ->> r.type)::float AS priority,
                coalesce(bm25 / top_window, 0) AS window_words,
                coalesce(d.latest / top, 0) AS document_words,
                coalesce((v.latest - usual + 1e-6) / (best - usual + 1e-6), 0) AS meaning,
@@ -71,7 +71,8 @@ _SCORES = """
 # The last list keeps a few long documents from filling all the others.
 _BEST = """
     best AS (
-        (SELECT * FROM scored ORDER BY priority * (window_words + document_words + exact) DESC, chunk LIMIT %(limit)s)
+        (SELECT * FROM scored
+         ORDER BY priority * (window_words + document_words + cardinality(exact)) DESC, chunk LIMIT %(limit)s)
         UNION (SELECT * FROM scored ORDER BY priority * meaning DESC, chunk LIMIT %(limit)s)
         UNION (SELECT * FROM scored WHERE %(follows)s
                ORDER BY priority * (window_words + document_words + 2 * earlier_words) DESC, chunk LIMIT %(limit)s)
@@ -106,8 +107,8 @@ class Candidate:
 
     passage: Passage
     window_text: str
-    exact: int
-    """How many of the query's codes and names it holds."""
+    exact: list[str]
+    """Those of the query's codes and names that it holds."""
     window_words: float
     document_words: float
     meaning: float
@@ -143,7 +144,7 @@ async def candidates(
         terms=terms,
         latest=[float(latest.terms.get(term, 0)) for term in terms],
         earlier=[float(earlier.terms.get(term, 0)) for term in terms],
-        exact=[int(term in exact) for term in terms],
+        exact=[term if term in exact else None for term in terms],
         space=space,
         latest_vector=latest.vector and latest.vector.to_text(),
         earlier_vector=earlier.vector and earlier.vector.to_text(),
