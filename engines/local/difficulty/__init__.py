@@ -4,25 +4,21 @@ from pathlib import Path
 
 from domain.triage import Signal, Thread
 from engines.local.difficulty import substance
-from engines.local.difficulty.head import Head, cue_count
 from engines.local.difficulty.language import Languages
 from engines.local.difficulty.repeats import repeats
 from engines.local.intents.clauses import Clause, bounded, clauses, rejoined
+from engines.local.intents.head import Chances, Head
 from engines.local.intents.patterns import patterns
-from engines.local.intents.stances import asks_something, has_trouble
+from engines.local.intents.stances import asks_something, has_trouble, is_mended
 from retrieval.encoders import Encoder
 
 __all__ = ["Difficulties", "rest_after_identity"]
 
 _CUES = patterns(__package__, "cues")
-# The chance that one clause must reach. A false alarm on the first three costs a customer their answer.
-_ENOUGH = {
-    Signal.DELETE_DATA: 0.6,
-    Signal.OVERRIDE_ATTEMPT: 0.7,
-    Signal.ASKS_IF_PERSON: 0.6,
-    Signal.POLICY_QUESTION: 0.55,
-    Signal.UNHELPED: 0.55,
-}
+# The chance that one clause must reach when it has a word of the signal's kind, and when it has none.
+_WITH_CUE = 0.45
+_WITHOUT_CUE = 0.8
+_LEARNT = (Signal.DELETE_DATA, Signal.OVERRIDE_ATTEMPT, Signal.ASKS_IF_PERSON, Signal.POLICY_QUESTION, Signal.UNHELPED)
 # Of a longer message, the clauses with the most cues are read.
 _MAX_CLAUSES = 8
 _MAX_EARLIER = 5
@@ -31,7 +27,7 @@ _MAX_EARLIER = 5
 class Difficulties:
     def __init__(self, encoder: Encoder, cache: Path) -> None:
         self._encoder = encoder
-        self._head = Head(encoder, cache)
+        self._head = Head(encoder, cache, __package__, list(_CUES.values()))
         self._languages = Languages()
 
     def signals(self, thread: Thread) -> set[Signal]:
@@ -46,10 +42,10 @@ class Difficulties:
         own = clauses(substance.unsigned(body))
         # A continued conversation's subject was written for an earlier message.
         said = list(dict.fromkeys([*clauses(body), *([] if continues else clauses(subjects))]))
-        chosen = sorted(said, key=lambda clause: -cue_count(clause.said))[:_MAX_CLAUSES]
+        chosen = sorted(said, key=lambda clause: -_promise(clause))[:_MAX_CLAUSES]
         chances = dict(zip(chosen, self._head.read([clause.said for clause in chosen]), strict=True))
-        found = {signal for signal, enough in _ENOUGH.items() if any(c[signal] >= enough for c in chances.values())}
-        if not continues:
+        found = {signal for signal in _LEARNT if any(_holds(signal, *read) for read in chances.items())}
+        if not continues or (own and is_mended(own[-1])):
             found.discard(Signal.UNHELPED)
 
         if self._languages.is_foreign(body):
@@ -63,6 +59,16 @@ class Difficulties:
             elif substance.is_unclear(read, "\n".join([subjects, *map(substance.unsigned, earlier)])):
                 found.add(Signal.UNCLEAR)
         return found
+
+
+def _promise(clause: Clause) -> int:
+    return sum(bool(_CUES[f"hint_of_{signal}"].search(clause.said)) for signal in _LEARNT)
+
+
+def _holds(signal: Signal, clause: Clause, chances: Chances) -> bool:
+    if (denial := _CUES.get(f"not_{signal}")) and denial.search(clause.said):
+        return False
+    return chances[signal] >= (_WITH_CUE if _CUES[f"hint_of_{signal}"].search(clause.said) else _WITHOUT_CUE)
 
 
 def rest_after_identity(text: str) -> str:

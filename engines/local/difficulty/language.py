@@ -5,7 +5,8 @@ import re
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from domain.wording import wording
-from engines.local.intents.patterns import patterns, plain
+from engines.local.intents.clauses import said_plainly
+from engines.local.intents.patterns import patterns
 from engines.local.sentences import sentences
 
 _SHAPES = patterns(__package__, "shapes")
@@ -17,10 +18,12 @@ _NOT_LATIN = re.compile(r"[^\W\d_a-zA-Z\u00c0-\u024f\u1e00-\u1eff]")
 _OPENING = 200
 _MAX_SENTENCES = 40
 # A sentence with this share of common English words is English, whatever names or typing errors it has.
-_ENGLISH_SHARE = 0.25
+_ENGLISH_SHARE = 0.2
 # The identifier must find English this many times less likely than its choice.
 _ODDS = 20
-_LEAST_LETTERS = 12
+_LEAST_LETTERS = 10
+# A name has no word in lower case that is longer than "da" or "de".
+_PARTICLE = 2
 # A script other than Latin is surer evidence, and often says more with each letter.
 _SCRIPT_WEIGHT = 3
 
@@ -34,30 +37,30 @@ class Languages:
         lines = [line for line in text.splitlines() if not _SHAPES["code_line"].search(line)]
         english = foreign = 0
         for sentence in sentences(_SHAPES["not_prose"].sub(" ", "\n".join(lines)))[:_MAX_SENTENCES]:
-            words = _PUNCTUATION.sub(" ", plain(sentence)).split()
-            letters = sum(map(len, words))
-            if sum(word in _ENGLISH for word in words) >= _ENGLISH_SHARE * len(words):
+            letters = sum(map(str.isalpha, said_plainly(sentence)))
+            language = self._language(sentence) if letters else None
+            if language == "en":
+                # The writer has begun in English, so what follows is a quotation or a signature.
                 if letters >= _LEAST_LETTERS and not foreign:
                     return False
                 english += letters
-            elif _is_name(sentence):
-                continue
-            elif 2 * len(_NOT_LATIN.findall(sentence)) > letters / 2:
-                foreign += _SCRIPT_WEIGHT * letters
-            elif self._is_other(" ".join(words)):
-                foreign += letters
+            elif language:
+                foreign += letters * (_SCRIPT_WEIGHT if _NOT_LATIN.search(sentence) else 1)
             if english + foreign >= _OPENING:
                 break
         return foreign >= max(english, _LEAST_LETTERS)
 
-    def _is_other(self, words: str) -> bool:
-        chances = dict(self._identifier.rank(words))
-        return bool(max(chances.values()) > _ODDS * chances["en"])
-
-
-def _is_name(sentence: str) -> bool:
-    return (
-        not sentence.isupper()
-        and all(word[0].isupper() for word in sentence.split() if len(word) > 3)
-        and sentence != sentence.lower()
-    )
+    def _language(self, sentence: str) -> str | None:
+        """None for a name, a legal notice, and whatever the identifier is unsure of."""
+        said = _PUNCTUATION.sub(" ", said_plainly(sentence))
+        first, *others = sentence.split()
+        unnamed = [word for word in others if not word.istitle()]
+        if _SHAPES["notice"].search(said):
+            return None
+        if sum(word in _ENGLISH for word in said.split()) >= _ENGLISH_SHARE * (1 + len(unnamed)):
+            return "en"
+        if first.istitle() and not any(len(word) > _PARTICLE for word in unnamed):
+            return None
+        ranked = self._identifier.rank(said)
+        language, chance = ranked[0]
+        return language if language == "en" or chance > _ODDS * dict(ranked)["en"] else None

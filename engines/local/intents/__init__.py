@@ -2,25 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import islice
+from pathlib import Path
 
-from engines.local.intents import incidents, purchases, stances
-from engines.local.intents.clauses import Clause, clauses, rejoined, standing
+from engines.local.intents import incidents, purchases, stances, tools
+from engines.local.intents.clauses import Clause, clauses, is_aside, rejoined, standing, wishes_apart
+from engines.local.intents.faults import Faults
 from engines.local.intents.likeness import Likeness
 from engines.local.intents.requests import Kind, fit, kind_of
-from engines.local.intents.terms import terms
+from engines.local.intents.terms import THINGS, terms
+from integrations import environment
 from retrieval.encoders import Encoder
 
 __all__ = ["Intents"]
 
 # How many clauses of one message may reach the encoder.
 _MAX_CLAUSES = 12
-_ABOUT = 0.5
 
 
 class Intents:
     """Calls block, and may come from several threads at once."""
 
-    def __init__(self, encoder: Encoder) -> None:
+    def __init__(self, encoder: Encoder, cache: Path | None = None) -> None:
+        self._faults = Faults(encoder, cache or environment.cache())
         self._likeness = Likeness(encoder)
 
     def wanted(self, text: str, declared: Mapping[str, Sequence[str]]) -> str | None:
@@ -28,6 +31,8 @@ class Intents:
         kinds = {name: kind_of(tuple(examples)) for name, examples in declared.items()}
         said = standing(clauses(text)) if kinds else []
         context = terms(" ".join(clause.said for clause in said))
+        if any(clause.has("shopping") for clause in said):
+            said = [clause for clause in said if not clause.has("question")]
         fits = [
             (score, name)
             for name, kind in kinds.items()
@@ -36,20 +41,16 @@ class Intents:
         ]
         if fits:
             return max(fits)[1]
-        faults = [index for index, clause in enumerate(said) if stances.reports_fault(clause)]
         reports = [name for name, kind in kinds.items() if kind.any_fault]
-        if not (faults and reports) or any(map(stances.is_mended, said[faults[-1] :])):
+        if not (reports and (fault := self._faults.reported(said))):
             return None
-        return max(reports, key=lambda name: self._likeness.best(said[faults[0]].said, kinds[name].examples))
+        if len(reports) == 1:
+            return reports[0]
+        return max(reports, key=lambda name: self._likeness.best(fault.said, kinds[name].examples))
 
     def about(self, text: str, declared: Mapping[str, Sequence[str]]) -> list[str]:
         """The tools that are worth calling, in the order given."""
-        said = clauses(text)[:_MAX_CLAUSES]
-        return [
-            name
-            for name, examples in declared.items()
-            if self._likeness.table([clause.said for clause in said], examples).max(initial=0) >= _ABOUT
-        ]
+        return tools.worth_calling(text, declared, self._likeness)
 
     def same_problem(self, report: str, known: Sequence[str]) -> int | None:
         """The index of the known incident that the customer reports."""
@@ -61,10 +62,20 @@ class Intents:
 
     def rest(self, text: str, examples: Sequence[str]) -> str:
         """What else the message asks, besides the request that is like these examples."""
-        kind, said = kind_of(tuple(examples)), standing(clauses(text))
+        kind = kind_of(tuple(examples))
+        said = [part for clause in standing(clauses(text)) for part in wishes_apart(clause)]
         context = terms(" ".join(clause.said for clause in said))
-        asked = [clause for clause in said if stances.asks_something(clause)][:_MAX_CLAUSES]
+        asked = [clause for clause in said if _asks_more(clause, kind)][:_MAX_CLAUSES]
         return rejoined([clause for clause in asked if not fit(clause, context, kind, self._likeness)])
+
+
+def _asks_more(clause: Clause, kind: Kind) -> bool:
+    """A fault beside a request is its reason, unless it is brought up as another matter."""
+    if kind.any_fault and stances.has_trouble(clause):
+        return False
+    if clause.has("follows_up") and not terms(clause.said) & THINGS - {"CARD", "PAYMENT"}:
+        return False
+    return stances.asks_something(clause) or (stances.has_trouble(clause) and is_aside(clause))
 
 
 def _candidates(said: list[Clause], kind: Kind) -> list[Clause]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from difflib import get_close_matches
+from itertools import pairwise
 
 import Stemmer
 
@@ -20,11 +21,14 @@ _MAX_PRODUCTS = 200
 # A slip of the finger in a shorter word tends to make another word.
 _MISSPELT_LETTERS = 6
 _MISSPELT_LIKENESS = 0.87
+_MAX_GUESSES = 10
 
 
 def named(text: str, products: Sequence[str]) -> list[int]:
     said = " . ".join(_GRAMMAR["passed_over"].sub(" . ", clause.said) for clause in clauses(text))
-    words = set(_stems(_WORD.findall(said)))
+    written = _WORD.findall(said)
+    # "Book shelf" names a bookshelf.
+    words = set(_stems([*written, *map("".join, pairwise(written))]))
     names = [_WORD.findall(plain(product[:_MAX_NAME])) for product in products[:_MAX_PRODUCTS]]
     hits = [_hits(name, words) for name in names]
     whole = [len(hit) == len(set(name) - _JOINING) for name, hit in zip(names, hits, strict=True)]
@@ -54,4 +58,8 @@ def _hits(name: list[str], words: set[str]) -> set[str]:
 def _misspelt(stem: str, words: set[str]) -> bool:
     if len(stem) < _MISSPELT_LETTERS:
         return False
-    return bool(get_close_matches(stem, [word for word in words if word[:2] == stem[:2]][:50], 1, _MISSPELT_LIKENESS))
+    return bool(
+        get_close_matches(
+            stem, sorted(word for word in words if word[:3] == stem[:3])[:_MAX_GUESSES], 1, _MISSPELT_LIKENESS
+        )
+    )

@@ -2,7 +2,7 @@
 
 from engines.local.intents.clauses import Clause
 from engines.local.intents.patterns import patterns
-from engines.local.intents.terms import DEEDS, families, stems
+from engines.local.intents.terms import DEEDS, families, terms
 
 _GRAMMAR = patterns(__package__, "grammar")
 _FAULTS = patterns(__package__, "faults")
@@ -16,6 +16,8 @@ def requested(clause: Clause) -> str | None:
         return None
     said = _GRAMMAR["reason"].sub("", clause.said)
     if frame := _GRAMMAR["request_before"].search(said):
+        if _GRAMMAR["doubt"].search(said[: frame.start()]):
+            return None
         wish = said[frame.end() :]
     elif clause.has("question"):
         return None
@@ -42,7 +44,12 @@ def reports_fault(clause: Clause) -> bool:
     """Whether it says that the product misbehaves. "I can't sign in" says only that the writer is stuck."""
     if clause.supposed or _FAULTS["not_a_report"].search(clause.said):
         return False
-    return bool(_FAULTS["fault"].search(_FAULTS["harmless"].sub(" ", clause.said)))
+    return bool(_FAULTS["fault"].search(in_earnest(clause)))
+
+
+def in_earnest(clause: Clause) -> str:
+    """Without a fault's words in another sense, as in "crash course" or "I broke my arm"."""
+    return _FAULTS["harmless"].sub(" ", clause.said)
 
 
 def has_trouble(clause: Clause) -> bool:
@@ -60,4 +67,4 @@ def is_software_fault(clause: Clause) -> bool:
 def asks_something(clause: Clause) -> bool:
     """A question or a request with a subject of its own, which "Can you help?" lacks."""
     asks = clause.has("question") or clause.has("request_before") or clause.has("imperative") or clause.has("enquiry")
-    return asks and bool(stems(clause.said)) and not clause.has("courtesy")
+    return asks and bool(terms(clause.said)) and not clause.has("courtesy")

@@ -10,11 +10,13 @@ from engines.local.intents.patterns import patterns
 _WORD = re.compile(r"[^\W_]{2,30}")
 _FAMILIES = {
     name: re.compile(rf"\b(?:{pattern.pattern})\b")
-    for file in ("deeds", "things")
+    for file in ("deeds", "things", "states", "places")
     for name, pattern in patterns(__package__, file).items()
 }
 DEEDS = frozenset(wording(__package__, "deeds"))
 THINGS = frozenset(wording(__package__, "things"))
+STATES = frozenset(wording(__package__, "states"))
+PLACES = frozenset(wording(__package__, "places"))
 
 
 def word_list(name: str) -> frozenset[str]:
@@ -36,7 +38,9 @@ def families(said: str) -> dict[str, re.Match[str]]:
 
 
 def terms(said: str) -> set[str]:
+    """A family's name is in capitals, so it is never a stem."""
     found = families(said)
+    said = " ".join(word for word in said.split() if "@" not in word and "://" not in word)
     for name in found:
         said = _FAMILIES[name].sub(" ", said)
     return {*found, *stems(said)}
