@@ -18,6 +18,9 @@ def competes(figure: Quantity, other: Quantity) -> bool:
 def same_size(figure: Quantity, other: Quantity) -> bool:
     if figure.readings and other.readings:
         return not figure.readings.isdisjoint(other.readings)
+    # "From 9 to 5"
+    if "clock" in other.kinds and figure.nouns <= other.clause.terms:
+        return any(isinstance(value, int) and value % 720 / 60 in figure.values for value in other.values)
     return any(value in other.values for value in figure.values)
 
 

@@ -43,6 +43,11 @@ class Clause:
         """The terms that have a capital letter."""
         return terms([token.key for token in self.text.tokens if self.text.source[token.start].isupper()])
 
+    @property
+    def inner_names(self) -> frozenset[str]:
+        """Without the first word, whose capital may only open a sentence."""
+        return terms([token.key for token in self.text.tokens[1:] if self.text.source[token.start].isupper()])
+
 
 def clauses(sentences: Sequence[Sentence]) -> Iterator[Clause]:
     header: list[Sentence] = []

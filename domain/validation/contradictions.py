@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from domain.validation.clauses import Clause, is_heading
+from domain.validation.echoes import vouches
 from domain.validation.evidence import Evidence
 from domain.validation.sentences import Span, any_of
 from domain.validation.terms import GENERAL, in_order, listed, terms
@@ -35,7 +36,7 @@ def contradictions(claims: Sequence[Clause], evidence: Evidence, question: Evide
         if (
             claim.stated
             and not (claim.supposed or {"i", "might"} & set(claim.text.keys))
-            and _is_contradicted(claim, evidence)
+            and (_is_contradicted(claim, evidence) or _offers_what_is_ruled_out(claim, evidence))
         ):
             yield claim.text.span
     # A plain "yes" affirms the question in the question's own words.
@@ -51,6 +52,14 @@ def _is_contradicted(claim: Clause, evidence: Evidence) -> bool:
     disputes = [(source, _disputed(claim, source)) for source in sources]
     allies = [source for source, part in disputes if not part and source.negated == claim.negated]
     return any(part and not any(part <= ally.terms for ally in allies) for _, part in disputes)
+
+
+def _offers_what_is_ruled_out(claim: Clause, evidence: Evidence) -> bool:
+    """ "We accept PayPal and Visa", where the evidence names PayPal only to deny it."""
+    if not vouches(claim) or _limits(claim) or "only" in claim.text.keys:
+        return False
+    mentions = (evidence.related([name]) for name in claim.inner_names)
+    return any(found and all(one.negated and not one.supposed for one in found) for found in mentions)
 
 
 def _disputed(claim: Clause, source: Clause) -> frozenset[str]:
@@ -123,6 +132,9 @@ def _affirms_what_is_denied(claim: Clause, source: Clause) -> bool:
         # "Starter has no API" does not deny "Pro has an API".
         if subject - shared - GENERAL and (claim.names - source.terms) - GENERAL:
             return False
+    # "Only English" agrees with "no other languages".
+    if "only" in claim.text.keys and "other" in source.text.keys:
+        return False
     if not matches or _AVOIDANCE.intersection(claim.text.keys) or "free" in claim.text.keys:
         return False
     # "Not unless it is faulty" and "not after 30 days" each leave a case in which the answer is yes.

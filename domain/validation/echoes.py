@@ -7,6 +7,7 @@ from domain.wording import wording
 _FACTS = wording("domain", "validation_facts")
 _LEADS = any_of([f"(?:{pattern})$" for pattern in _FACTS["echoes"]])
 _ENDINGS = any_of(_FACTS["echo_endings"])
+_GRANTS = any_of(_FACTS["grants"])
 _ASSURANCES = any_of(_FACTS["assurances"])
 
 
@@ -19,6 +20,10 @@ def is_echo(clause: Clause, first: int, stop: int) -> bool:
         or _LEADS.search(" ".join(keys[:first]))
         or _ENDINGS.search(" ".join(keys[stop : stop + 4]))
     )
+
+
+def grants(clause: Clause) -> bool:
+    return vouches(clause) or bool(_GRANTS.search(clause.text.plain))
 
 
 def vouches(clause: Clause) -> bool:

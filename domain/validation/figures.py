@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from domain.validation.agreement import agrees, competes, same_size, same_thing
+from domain.validation.arithmetic import is_worked_out
 from domain.validation.clauses import Clause
-from domain.validation.echoes import is_echo
+from domain.validation.echoes import grants, is_echo
 from domain.validation.evidence import Evidence
 from domain.validation.quantities import UNIT_TERMS, Quantity, quantities
 from domain.validation.sentences import Span
@@ -14,6 +15,7 @@ from domain.wording import wording
 
 _FACTS = wording("domain", "validation_facts")
 _OWN_COUNTS = listed(_FACTS["own_counts"].split())
+_COUNT_LEADS = frozenset(_FACTS["count_leads"].split())
 _TIMES = listed(["times"])
 _PRICE_TERMS = listed(_FACTS["price_words"].split())
 # Each figure is compared with all of the evidence's. Those that this leaves no room for are refused unread.
@@ -23,10 +25,14 @@ _TERM = 2
 
 
 def wrong_figures(claims: Sequence[Clause], evidence: Evidence, question: Evidence) -> Iterator[Span]:
-    figures = (figure for claim in claims for figure in quantities(claim) if not _is_incidental(figure))
+    figures = [figure for claim in claims for figure in quantities(claim) if not _is_incidental(figure)]
     for count, figure in enumerate(figures):
         too_many = count * (len(evidence.figures) + len(question.figures)) > _MOST_COMPARISONS
-        if too_many or not _is_backed(figure, evidence, question):
+        if too_many or not (
+            _is_backed(figure, evidence)
+            or _is_the_customers(figure, figures, evidence, question)
+            or is_worked_out(figure, evidence, question)
+        ):
             yield figure.text.span
 
 
@@ -39,7 +45,7 @@ def _is_incidental(figure: Quantity) -> bool:
     return not figure.readings and bool((before, after) == ("[", "]") or before == "step" or (spelled and counts_own))
 
 
-def _is_backed(figure: Quantity, evidence: Evidence, question: Evidence) -> bool:
+def _is_backed(figure: Quantity, evidence: Evidence) -> bool:
     sources = [other for other in evidence.figures if agrees(figure, other, evidence)]
     rivals = [other for other in evidence.figures if competes(figure, other)]
     subject, names = figure.clause.terms - UNIT_TERMS - _PRICE_TERMS - figure.nouns, figure.clause.names
@@ -50,16 +56,23 @@ def _is_backed(figure: Quantity, evidence: Evidence, question: Evidence) -> bool
         own = fit(source)
         # A clause that gives both figures is comparing them, and its words belong to either.
         unnamed = (rival for rival in rivals if not any(same_size(rival, other) for other in beside))
-        if figure.clause.negated or not any(fit(rival) >= _needed(figure, rival, source, own) for rival in unnamed):
-            return True
-    elif _is_loose(figure, rivals) and not any(fit(rival) >= 2 * _TERM for rival in rivals):
-        return True
+        return figure.clause.negated or not any(fit(rival) >= _needed(figure, rival, source, own) for rival in unnamed)
+    return _is_loose(figure, rivals) and not any(fit(rival) >= 2 * _TERM for rival in rivals)
+
+
+def _is_the_customers(figure: Quantity, figures: Sequence[Quantity], evidence: Evidence, question: Evidence) -> bool:
     asked = [other for other in question.figures if same_size(figure, other) and same_thing(figure, other, question)]
     if asked and is_echo(figure.clause, figure.first, figure.stop):
         return True
     # What the customer stated may be compared with a rule, and a bare number repeated. It never becomes the rule.
-    told = any(other.clause.sentence.keys[-1] != "?" for other in asked)
-    return told and bool(beside or not (figure.readings or rivals))
+    if not any(other.clause.sentence.keys[-1] != "?" for other in asked):
+        return False
+    compared = [other.clause for other in figures if competes(figure, other)]
+    if figure.clause in compared or not (figure.readings or any(competes(figure, one) for one in evidence.figures)):
+        return True
+    counted = not figure.readings and not _COUNT_LEADS.isdisjoint(figure.clause.text.keys[: figure.first][-1:])
+    beside = any(clause.sentence is figure.clause.sentence for clause in compared)
+    return counted or (beside and not (grants(figure.clause) or figure.bound))
 
 
 def _needed(figure: Quantity, rival: Quantity, source: Quantity, fit: int) -> int:

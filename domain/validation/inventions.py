@@ -69,9 +69,9 @@ def invented_statements(claims: Sequence[Clause], evidence: Evidence, question: 
     """A paraphrase brings in general words. An invention brings in particular ones."""
     for claim in claims:
         telling = claim.stated - _UNREMARKABLE
-        # Names are checked apart.
-        names = terms([token.key for token in claim.text.tokens[1:] if claim.text.source[token.start].isupper()])
-        new = telling - evidence.terms - names
+        # Names and offers are checked apart.
+        offers = terms([key for found in claim.text.find(_ANY_OFFER) for key in found.keys])
+        new = telling - evidence.terms - claim.inner_names - offers
         if not new or claim.supposed or COURTESY.search(claim.text.plain):
             continue
         unasked = new - question.terms

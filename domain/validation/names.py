@@ -10,7 +10,7 @@ from domain.validation.evidence import Evidence
 from domain.validation.numerals import MONTHS
 from domain.validation.quantities import quantities
 from domain.validation.sentences import Sentence, Span, Token, any_of
-from domain.validation.terms import is_content, stem, term, terms
+from domain.validation.terms import SHORT_NAMES, is_content, stem, terms
 from domain.wording import wording
 
 _FACTS = wording("domain", "validation_facts")
@@ -46,21 +46,22 @@ def unknown_names(text: str, claims: Sequence[Clause], evidence: Evidence, quest
             if _has(evidence, keys) or _is_abbreviated(name, evidence):
                 continue
             keys = [key for key in keys if stem(key) not in evidence.stems] or keys
-            if not (_has(question, keys) and (is_echo(claim, first, stop) or _was_told(keys, claim, first, question))):
+            if not (_has(question, keys) and (is_echo(claim, first, stop) or not _is_offered(claim, first))):
                 yield name.span
 
 
 def _is_abbreviated(name: Sentence, evidence: Evidence) -> bool:
     """Whether the evidence has "United Kingdom" for "UK", or the other way round."""
+    if terms(name.keys) <= SHORT_NAMES & evidence.terms:
+        return True
     if len(name.keys) > 1:
         return "".join(key[0] for key in name.keys).upper() in evidence.capitals
     return len(name.plain) > 1 and name.plain.upper() == name.source[slice(*name.span)] in evidence.initials
 
 
-def _was_told(keys: list[str], claim: Clause, first: int, question: Evidence) -> bool:
-    """What the customer stated may be repeated. What they only asked about may not be confirmed."""
-    stated = (clause for clause in question.related(map(term, keys)) if not clause.supposed)
-    return any(stated) and not (vouches(claim) or _MEANS.search(" ".join(claim.text.keys[:first])))
+def _is_offered(claim: Clause, first: int) -> bool:
+    """What the customer named may be repeated, and not confirmed."""
+    return vouches(claim) or bool(_MEANS.search(" ".join(claim.text.keys[:first])))
 
 
 def _names(claim: Clause, labelled: set[int]) -> Iterator[Span]:

@@ -24,7 +24,7 @@ _CLOCK = re.compile(r"(\d\d?)(?:[:.](\d\d))?")
 _DECIMAL = re.compile(r"\d{1,15}(?:\.\d{1,15})?")
 _HALF_DAY = 12 * 60
 ARTICLES = frozenset(_FACTS["articles"].split())
-OPENERS = frozenset({*_NUMBERS, *_ORDINALS, *MONTHS, *_FACTS["hours"], "-", "half"})
+OPENERS = frozenset({*_NUMBERS, *_ORDINALS, *MONTHS, *_FACTS["hours"], "-", "half", "quarter"})
 
 
 class Numeral(NamedTuple):
@@ -69,7 +69,9 @@ def _clock(keys: list[str]) -> Numeral | None:
 def _number(keys: list[str]) -> Numeral | None:
     if keys[0] == "half" and keys[1:2] in (["a"], ["an"]):
         return Numeral(2, (0.5,))
-    if keys[:2] == ["half", "of"]:
+    if keys[0] == "quarter" and keys[1:4] == ["of", "an", "hour"]:
+        return Numeral(3, (0.25,))
+    if keys[0] == "half" and keys[1:2] in (["of"], ["off"]):
         return Numeral(1, (50,), "percent")
     if keys[0] in _NUMBERS:
         return _spelled(keys)

@@ -10,7 +10,11 @@ from domain.wording import wording
 _WORDS = wording("domain", "validation_words")
 _VOCABULARY = wording("domain", "validation_vocabulary")
 _EMPTY = frozenset(_WORDS["empty"].split())
-_PAIRS = {tuple(pair.split()): word for word, pairs in _VOCABULARY["pairs"].items() for pair in pairs.split(", ")}
+_PAIRS = {
+    tuple(pair.split()): word
+    for word, pairs in (_VOCABULARY["pairs"] | _VOCABULARY["short_names"]).items()
+    for pair in pairs.split(", ")
+}
 _VOWELS = frozenset("aeiouy")
 _UNSTEMMED = frozenset(_VOCABULARY["unstemmed"].split())
 
@@ -60,3 +64,4 @@ def listed(words: Iterable[str]) -> frozenset[str]:
 
 
 GENERAL = listed(_VOCABULARY["general"].split())
+SHORT_NAMES = listed(_VOCABULARY["short_names"])
