@@ -7,22 +7,24 @@ from dataclasses import dataclass
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from pydantic import BaseModel
 from tqdm import tqdm
 
 from activities.reindex import start_reindex
 from deskhand import syncs
 from deskhand.desk import Desk
 from domain.accounts import Account
-from domain.backends import File
+from domain.backends import File, SignedEndpoint
 from domain.errors import BadInput, Unavailable
 from domain.listings import Entry, Known, Report
-from domain.settings import Settings, parse_settings
+from domain.settings import Settings, WebhookChannel, parse_settings
 from domain.sources.base import RemoteSource, Source
 from domain.sources.exports import ConversationsSource, MacrosSource
 from domain.sources.folder import FolderSource
 from integrations.backends.tools import store_rows
-from integrations.channels.webhook import signer
+from integrations.environment import secret
 from integrations.files.accounts import read_accounts
+from integrations.signing import signer
 from integrations.sources.exports import read_conversations, read_macros
 from integrations.sources.folder import folder_links, read_folder
 from prompts.overrides import adopt_prompts
@@ -71,11 +73,8 @@ def check(path: Path, warn: Callable[[str], None]) -> TenantFolder:
     for source in settings.sources:
         if isinstance(source, FolderSource):
             folder_links(source, path)
-    for channel in settings.channels:
-        try:
-            signer(channel)
-        except Unavailable as error:
-            warn(f"Channel `{channel.name}` cannot be used from here. {error}")
+    for problem in dict.fromkeys(_secrets_amiss(settings)):
+        warn(f"{problem} The workers will need it.")
     return TenantFolder(
         path, settings.model_copy(update={"models": adopt_prompts(settings.models, path)}), accounts, warn
     )
@@ -118,6 +117,18 @@ async def _index(tx: Transaction, folder: TenantFolder, source: Source, shelf: S
     await indexing.run(listing)
     await sources.finish(tx, source.name, indexing.report)
     return indexing.report
+
+
+def _secrets_amiss(setting: object) -> Iterator[str]:
+    """Only warnings, since the workers' secrets may differ from this machine's."""
+    for name, value in setting if isinstance(setting, BaseModel) else ():
+        try:
+            if name.endswith("_env") and value:
+                signer(setting) if isinstance(setting, WebhookChannel | SignedEndpoint) else secret(value)
+        except Unavailable as error:
+            yield str(error)
+        for inner in value if isinstance(value, tuple) else [value]:
+            yield from _secrets_amiss(inner)
 
 
 def _settings(file: Path) -> Settings:

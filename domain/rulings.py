@@ -7,6 +7,7 @@ from datetime import date
 
 from domain.accounts import Account, Purchase, canonical_address
 from domain.actions import Action, Order, Unknowable, facts_of, fill, first_unmet
+from domain.backends import StripeRefund
 from domain.outcomes import Reason
 from domain.wording import wording
 from domain.work import Ruling
@@ -47,12 +48,19 @@ def undecided(why: str) -> Ruling:
 def _rule(action: Action, request: Request) -> Granted | Ruling:
     account, purchase = request.account, None
     if action.on == "purchase":
-        meant = request.named or account.purchases
+        # A charge that is refunded or disputed has nothing left to refund.
+        meant = [
+            one for one in request.named or account.purchases if one.amount or not isinstance(action.run, StripeRefund)
+        ]
         products = list(dict.fromkeys(one.product for one in meant))
         if len(meant) > 1 and len(products) == len(meant) and all(products) and not request.asked_before:
             return _asking(_WORDS["needs_purchase"].format(products=" or ".join(products)))
         if len(meant) != 1:
-            raise Unknowable("It is not clear which purchase is meant." if meant else "The account has no purchase.")
+            raise Unknowable(
+                "It is not clear which purchase is meant."
+                if meant
+                else "The account has no purchase that this can be done to."
+            )
         (purchase,) = meant
     others = {canonical_address(found) for found in _ADDRESS.findall(request.text)} - {
         *account.addresses,

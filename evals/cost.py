@@ -23,7 +23,7 @@ from engines.hosted.prices import cost
 from engines.local.classifier import LocalClassifier
 from evals.reading import read_cases
 from evals.retrieve import Question
-from integrations.environment import cache
+from integrations.environment import cache, secret
 from prompts.render import to_classify, to_write
 from retrieval.library import Library
 from retrieval.search import Search
@@ -119,7 +119,7 @@ async def _size_all(url: str, tenant: str, questions: list[Question], models: Ho
             settings = (await tenants.load(tx)).settings
         own = settings.models.model_copy(update={"needle": models.needle, "sword": models.sword})
         settings = settings.model_copy(update={"models": own})
-        library, classifier = Library(Search(Shelf(database, cache()))), LocalClassifier(cache())
+        library, classifier = Library(Search(Shelf(database, cache(), secret))), LocalClassifier(cache())
         return [await _sized(library, classifier, settings, question) for question in questions]
 
 

@@ -1,7 +1,6 @@
 """The encoders and rerankers that tenants have chosen, each loaded once in a process."""
 
 import asyncio
-import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -10,7 +9,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
-from domain.errors import Unavailable
 from domain.models import STORED, EncoderChoice, Endpoint, RerankerChoice
 from domain.search import SearchSettings
 from retrieval import adoption, stored
@@ -28,17 +26,11 @@ _indexing = ThreadPoolExecutor(8, thread_name_prefix="indexing")
 _loading = ThreadPoolExecutor(8, thread_name_prefix="loading")
 
 
-def _from_environment(variable: str) -> str:
-    if value := os.environ.get(variable):
-        return value
-    raise Unavailable(f"The secret {variable} is not set.")
-
-
 @dataclass(frozen=True)
 class Shelf:
     database: Database
     cache: Path
-    secret: Callable[[str], str] = _from_environment
+    secret: Callable[[str], str]
     held: Holding[Any] = field(default_factory=lambda: Holding(_IDLE_SECONDS))
     _owned: set[tuple[str, str]] = field(default_factory=set)
     """Each tenant with the stored models whose files it has been seen to have."""

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from deskhand.desk import open_desk
-from integrations.environment import cache
+from integrations.environment import cache, secret
 from retrieval.encoders import Encoder, Reranker
 from retrieval.shelf import Shelf
 from tests.rig.faults import Faults
@@ -78,7 +78,7 @@ async def desk(servers, all_faults):
 
 @pytest.fixture(scope="session")
 def shelf(desk):
-    return Shelf(desk.database, cache())
+    return Shelf(desk.database, cache(), secret)
 
 
 @pytest.fixture

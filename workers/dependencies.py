@@ -29,7 +29,7 @@ from engines.local.difficulty import Difficulties
 from engines.local.intents import Intents
 from engines.local.writing.writer import LocalWriter
 from engines.triage import Triage
-from integrations.environment import cache
+from integrations.environment import cache, secret
 from retrieval.encoders import Encoder, Reranker
 from retrieval.library import Library
 from retrieval.search import Search
@@ -61,7 +61,7 @@ class Models:
 
 class Activities:
     def __init__(self, client: Client, database: Database, http: httpx2.AsyncClient, models: Models) -> None:
-        shelf = Shelf(database, cache())
+        shelf = Shelf(database, cache(), secret)
         library = Library(Search(shelf))
         accounts, hosted = Accounts(database, http), HostedEngine(database, models.encoder)
         self.classify = Classify(database, Triage(models.classifier, models.difficulties, models.intents, hosted))

@@ -15,7 +15,7 @@ from domain.knowledge import Document
 from domain.listings import Failed, Report, Skipped
 from domain.sources.base import RemoteSource
 from domain.temporal import SourceRef
-from integrations.environment import cache
+from integrations.environment import cache, secret
 from retrieval.shelf import Shelf
 from store.sources import SourceState
 
@@ -27,7 +27,7 @@ def apply_folder(path: Path) -> None:
     settings = folder.settings
 
     async def run(desk: Desk) -> None:
-        applied = await tenant_folder.apply(folder, desk, Shelf(desk.database, cache()))
+        applied = await tenant_folder.apply(folder, desk, Shelf(desk.database, cache(), secret))
         accounts = counted(len(folder.accounts), "account")
         say(f"Applied `{settings.id}` as version {applied.version}, in {settings.mode} mode, with {accounts}.")
         for name, report in applied.reports.items():

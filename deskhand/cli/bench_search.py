@@ -11,7 +11,7 @@ from deskhand.cli.output import say, say_json, warn
 from deskhand.desk import Desk
 from evals import search_bench
 from evals.search_bench import DataSet, Figures
-from integrations.environment import cache
+from integrations.environment import cache, secret
 from retrieval.search import Search
 from retrieval.shelf import Shelf
 
@@ -22,7 +22,7 @@ def measure(data: Path, names: Collection[str], as_json: bool) -> None:
     chosen = search_bench.data_sets(data, names)
 
     async def run(desk: Desk) -> list[Figures]:
-        search = Search(Shelf(desk.database, cache()))
+        search = Search(Shelf(desk.database, cache(), secret))
         return [await _measure(desk, search, one) for one in chosen]
 
     measured = at_desk(run)

@@ -48,12 +48,14 @@ def retrieve(tenant: str, file: Path, as_json: bool, fail_under: float | None) -
     """
     from evals.reading import read_cases
     from evals.retrieve import Question, run
-    from integrations.environment import cache
+    from integrations.environment import cache, secret
     from retrieval.search import Search
     from retrieval.shelf import Shelf
 
     questions = read_cases(file, Question)
-    _conclude(at_desk(lambda desk: run(Search(Shelf(desk.database, cache())), tenant, questions)), as_json, fail_under)
+    _conclude(
+        at_desk(lambda desk: run(Search(Shelf(desk.database, cache(), secret)), tenant, questions)), as_json, fail_under
+    )
 
 
 @evaluate.command()

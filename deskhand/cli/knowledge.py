@@ -39,7 +39,7 @@ def search(
     from domain.access import Reader
     from domain.accounts import canonical_address
     from domain.search import Query
-    from integrations.environment import cache
+    from integrations.environment import cache, secret
     from integrations.service import web_client
     from retrieval.library import Library
     from retrieval.search import Search
@@ -58,7 +58,9 @@ def search(
             account = await Accounts(desk.database, http).now(tenant, sender and canonical_address(sender))
         customer = settings.reader(account, locale, product_version)
         reader = Reader(staff=True, locale=locale, version=product_version) if staff else customer
-        return await Library(Search(Shelf(desk.database, cache()))).passages(settings, reader, Query(text=query))
+        return await Library(Search(Shelf(desk.database, cache(), secret))).passages(
+            settings, reader, Query(text=query)
+        )
 
     passages = at_desk(run)
     if as_json:

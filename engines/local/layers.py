@@ -4,27 +4,24 @@ A sentence encoder's last layer keeps a text's topic and drops what the writer i
 selling or threatening. Its inner layers still hold that.
 """
 
-import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import onnx
 import onnxruntime
-from tokenizers import Tokenizer, Truncation
 
 from retrieval.encoders import Floats, prepared
+from retrieval.threads import threads
+from retrieval.tokens import Tokens
 
 MODEL = "intfloat/e5-small-v2"
 # The model was trained with this before every short text.
 _PREFIX = "query: "
-_WINDOW = Truncation(192)
+_WINDOW = 192
 _WHOLE = [3, 5, 7, 9, 11]
 # "Thanks, that worked, but ...": a message's point tends to come last, so its second half is pooled again.
 _ENDING = [5, 8, 11]
-
-_threads = ThreadPoolExecutor(min(os.cpu_count() or 1, 8), thread_name_prefix="layers")
 
 
 class Layers:
@@ -38,15 +35,14 @@ class Layers:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
-        self._tokenizer = Tokenizer.from_file(folder / "tokenizer.json").compile()
+        self._tokens = Tokens(folder / "tokenizer.json", _WINDOW)
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """A row for each of one or more texts."""
-        return np.stack(list(_threads.map(self._pooled, texts)))
+        return np.stack(threads().map(self._pooled, texts))
 
     def _pooled(self, text: str) -> Floats:
-        tokens = self._tokenizer.encode(_PREFIX + text, encode_special_tokens=True, padding=None, truncation=_WINDOW)
-        ids = np.array([tokens.ids], np.int32)
+        ids = self._tokens.inputs(_PREFIX + text)["ids"]
         layers = np.concatenate(self._session.run(None, {"ids": ids, "types": np.zeros_like(ids)}))
         ending = layers[_ENDING, ids.size // 2 :]
         return np.concatenate([layers[_WHOLE].mean(axis=1), ending.mean(axis=1)], axis=None)

@@ -9,8 +9,6 @@ from domain.settings import WebhookChannel
 from domain.turns import Turn
 from integrations.signing import post_signed, signer
 
-__all__ = ["REPLY_ID_PREFIX", "is_signed", "post_reply", "signer"]
-
 REPLY_ID_PREFIX = "deskhand_reply_"
 
 

@@ -71,6 +71,11 @@ def _parse(html: str) -> BeautifulSoup:
         raise TooLarge(f"It has more than {MAX_TAGS:,} tags. Split it into several pages.")
     # Without the doctype, Beautiful Soup warns of a text that looks like XML or an address.
     tree = BeautifulSoup("<!DOCTYPE html>" + storable(html).replace("\r\n", "\n").replace("\r", "\n"), "lxml")
+    # The <body> tag is optional, and without it libxml2 leaves HTML5's elements in the head.
+    if tree.head and (stray := tree.head.find_all(["main", "article", "section"], recursive=False)):
+        body = tree.body or tree.head.insert_after(tree.new_tag("body"))[0]
+        assert isinstance(body, Tag)
+        body.insert(0, *stray)
     level: list[Tag] = [tree]
     for _ in range(MAX_DEPTH):
         level = [child for tag in level for child in tag.children if isinstance(child, Tag)]

@@ -59,3 +59,12 @@ async def test_a_second_apply_takes_up_changes_and_deletions(home, tenant):
     assert "1 new or changed, 1 removed" in (await home.run("apply", tenant.folder)).out
     turn = await tenant.ask()
     assert (turn.tenant_version, turn.outcome) == (2, "escalated")
+
+
+def test_a_secret_that_is_not_set_is_named_wherever_it_stands(tmp_path):
+    endpoint = {"kind": "http", "url": "https://shop.example/tool", "secret_env": "NO_SUCH_SECRET"}
+    warnings = []
+    tenant_folder.check(
+        write_folder(tmp_path / "shop", tools=[{"name": "incidents", "read": endpoint}]), warnings.append
+    )
+    assert ["NO_SUCH_SECRET is not set" in warning for warning in warnings] == [True]

@@ -6,7 +6,7 @@ import pytest
 
 from domain.errors import BadInput, NotFound, Unavailable
 from domain.models import DEFAULT_ENCODER, DEFAULT_RERANKER, STORED, Endpoint
-from integrations.environment import cache
+from integrations.environment import cache, secret
 from retrieval import checkpoints
 from retrieval.encoders import ENCODER, prepared
 from retrieval.model_cache import place
@@ -23,7 +23,7 @@ from tests.rig.tenant import ANSWER, QUESTION, SECRET, change_settings
 async def tenant(new_tenant, desk, tmp_path):
     """It is applied from another machine, whose cache the worker does not share."""
     tenant = await new_tenant()
-    tenant.shelf = Shelf(desk.database, tmp_path / "cache")
+    tenant.shelf = Shelf(desk.database, tmp_path / "cache", secret)
     (tenant.shelf.cache / "models").mkdir(parents=True)
     for name in {ENCODER, DEFAULT_ENCODER, DEFAULT_RERANKER}:
         place(name, tenant.shelf.cache).symlink_to(prepared(name, cache()))

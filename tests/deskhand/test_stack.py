@@ -13,6 +13,7 @@ import pytest
 
 from tests.rig.home import Home, eventually
 from tests.rig.standin import Response
+from tests.rig.stripe import Stripe
 from tests.rig.tenant import ANSWER, QUESTION, SECRET, read_settings, webhook, write_folder
 
 
@@ -112,6 +113,35 @@ async def test_a_worker_killed_while_sending_is_followed_by_a_repeat_under_the_s
         assert (await waiting).json()["delivery"] == "sent"
     assert len(app.requests) == 2
     assert len({(request.headers["webhook-id"], request.body) for request in app.requests}) == 1
+
+
+async def test_a_refund_that_is_retried_across_a_crash_is_made_once(own_home, tmp_path):
+    (victim,) = (await own_home.status())["pids"]["workers"]
+    (own_home.path / ".env").write_text(f"{Stripe.token_env}={Stripe.token}\n")
+
+    class Fatal(Stripe):
+        def answer(self, request, authorised):
+            response = super().answer(request, authorised)
+            if request.method == "POST" and not killed.is_set():
+                os.kill(victim, signal.SIGKILL)
+                killed.set()
+            return response
+
+    killed = threading.Event()
+    with Fatal() as stripe:
+        stripe.charge(stripe.customer("ana@example.com"), 14900)
+        refund = {"name": "refund", "examples": ["I would like a refund"], "on": "purchase", "approval": False}
+        refund |= {"run": stripe.table("stripe_refund"), "done": "I have refunded {product}."}
+        timing = {"step_attempts": 6, "lookup_seconds": 20}
+        folder = write_folder(tmp_path / "shop", accounts=stripe.table(), actions=[refund], timing=timing)
+        await own_home.run("apply", folder)
+        words = "ask", read_settings(folder)["id"], "I would like a refund.", "--from", "ana@example.com", "--json"
+        asking = asyncio.create_task(own_home.run(*words))
+        await eventually(killed.is_set)
+        await own_home.run("up")
+        turn = (await asking).json
+    assert [made["id"] for made in stripe.refunds] == [turn["action"]["reference"]]
+    assert turn["reply"] == "I have refunded Team Library."
 
 
 async def test_the_same_commands_run_against_a_users_own_servers(own_home, tmp_path):

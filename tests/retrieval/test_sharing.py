@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from integrations.environment import cache
+from integrations.environment import cache, secret
 from retrieval import networks
 from retrieval.encoders import ENCODER, Encoder
 from retrieval.holding import Holding
@@ -41,19 +41,21 @@ def tiny(tmp_path):
 
 
 async def test_callers_at_once_load_a_model_once(tmp_path, tiny, opened):
-    shelves = [Shelf(None, tmp_path), Shelf(None, tmp_path)] * 5
+    shelves = [Shelf(None, tmp_path, secret), Shelf(None, tmp_path, secret)] * 5
     embeddings = (shelf.embed("a", tiny, ["refund"], queries=True) for shelf in shelves)
     await asyncio.gather(*embeddings, asyncio.to_thread(Encoder, tmp_path, tiny))
     assert len(opened) == 1
 
 
 async def test_the_shelf_shares_the_engines_encoder(encoder, opened):
-    assert (await Shelf(None, cache()).embed("a", ENCODER, ["refund"], queries=True) == encoder.embed(["refund"])).all()
+    assert (
+        await Shelf(None, cache(), secret).embed("a", ENCODER, ["refund"], queries=True) == encoder.embed(["refund"])
+    ).all()
     assert not opened
 
 
 async def test_an_unused_model_leaves_memory_and_comes_back(tmp_path, tiny, opened):
-    shelf = Shelf(None, tmp_path, held=Holding(idle_seconds=0.05))
+    shelf = Shelf(None, tmp_path, secret, held=Holding(idle_seconds=0.05))
     before = await shelf.embed("a", tiny, ["refund"], queries=True)
     await eventually(lambda: opened[0]() is None or gc.collect() < 0)
     assert (await shelf.embed("a", tiny, ["refund"], queries=True) == before).all()

@@ -14,8 +14,9 @@ from deskhand import syncs
 from domain.temporal import SourceRef
 from store import tenants
 from tests.rig.home import eventually
+from tests.rig.notion import Notion
 from tests.rig.standin import Response, serving
-from tests.rig.tenant import SECRET
+from tests.rig.tenant import SECRET, UNCOVERED
 
 ARTICLES = {
     "backups": "Backups run every night and are kept for thirty days.",
@@ -178,3 +179,22 @@ async def test_a_signed_publish_webhook_starts_a_sync(tenant, site, home):
                 return name in await stored(tenant)
 
             await eventually(arrived)
+
+
+async def test_notions_handshake_is_shown_and_its_signed_notices_then_sync(new_tenant, home, monkeypatch):
+    monkeypatch.setenv(Notion.token_env, Notion.token)
+    with Notion() as notion:
+        notion.page("Certificates", "We issue a certificate when you finish a course, but only if asked twice.")
+        tenant = await new_tenant(sources=[notion.table(webhook_secret_env="NOTION_HOOK")])
+        async with httpx2.AsyncClient(trust_env=False) as http:
+            url = f"{(await home.status())['api_url']}/webhooks/{tenant.id}/notion"
+            assert (await http.post(url, json={"verification_token": "secret_offered"})).status_code == 200
+            assert "secret_offered" in (await home.run("sources", tenant.id)).out
+            (home.path / ".env").write_text("NOTION_HOOK=secret_offered\n")
+            assert (await http.post(url, json={"verification_token": "secret_forged"})).status_code == 401
+            body, headers = Notion.webhook("secret_offered")
+            assert (await http.post(url, content=body, headers=headers)).status_code == 200
+        assert await eventually(lambda: stored(tenant)) == {"Certificates": "agent_internal"}
+        turn = await tenant.ask(UNCOVERED)
+        assert (turn.reply, "asked twice" in turn.escalation.note) == (None, True)
+        await tenant.apply(sources=[])

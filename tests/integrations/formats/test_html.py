@@ -95,3 +95,7 @@ def test_a_page_past_a_limit_is_refused():
             to_markdown(html)
     with pytest.raises(BadInput, match="not text"):
         read_page(b"\x89PNG\0\0\0")
+
+
+def test_a_page_needs_no_body_tag():
+    assert read_page(b"<title>Backups</title><main><p>Backups run nightly.</p></main>").text == "Backups run nightly."
