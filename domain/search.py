@@ -46,7 +46,7 @@ class SearchSettings(Table):
     reranker: RerankerChoice = DEFAULT_RERANKER
     candidates: int = Field(40, ge=1, le=500)
     passages: int = Field(8, ge=1, le=50)
-    rerank_tokens: int = Field(1_200, ge=0, le=100_000)
+    rerank_tokens: int = Field(1_000, ge=0, le=100_000)
     history_weight: float = Field(1, ge=0, le=10)
     aliases: dict[Wording, Others] = Field(default_factory=dict, max_length=1_000)
     names: tuple[Wording, ...] = Field((), max_length=1_000)

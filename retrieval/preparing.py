@@ -14,7 +14,7 @@ from retrieval.terms import counted
 from store.knowledge import Chunk, Prepared
 
 # Raise this when parsing, chunking or terms change, so that stored documents are read again.
-FORMAT = 2
+FORMAT = 3
 _DESCRIPTION_CHARACTERS = 600
 _PRIME = 2**31 - 1
 # A seeded legacy generator, whose stream NumPy promises never to change.

@@ -9,7 +9,7 @@ from domain.search import Query
 from domain.text import abridge, storable
 from retrieval import prose
 from retrieval.gist import gist, without_reply_prefix
-from retrieval.terms import STOP_WORDS, codes, exact, stems, words
+from retrieval.terms import STOP_WORDS, codes, exact, pairs, stems, words
 from retrieval.vocabulary import Vocabulary
 
 # Characters. The encoder reads about 1,000. The reranker reads the question again for every passage.
@@ -17,9 +17,10 @@ _FOR_THE_ENCODER, _FOR_THE_RERANKER, _OF_A_REMARK, _OF_THE_REMARKS = 900, 240, 3
 _FOR_BM25 = 2_000
 _REMARKS = 20
 # Each term costs a scan of its postings.
-_LATEST_TERMS, _EARLIER_TERMS = 120, 80
+_LATEST_TERMS, _EARLIER_TERMS = 200, 100
 _ALIASES_SPELLED_OUT = 4
-_EXACT_FORM = 0.25
+# Beside a stem, which weighs 1: the word as it was written, and a pair of neighbours.
+_DETAIL = 0.25
 _OUR_WORDS = 0.5
 _FADING = 0.9
 
@@ -94,12 +95,12 @@ def _earlier(remarks: list[tuple[str, bool]], vocabulary: Vocabulary) -> Wanted:
 def _weights(text: str, vocabulary: Vocabulary, *, exact_forms: bool = False) -> dict[str, float]:
     names = vocabulary.names_in(text)
     folded = [word for word in map(str.casefold, words(text)) if word in names or word not in STOP_WORDS]
-    counts = Counter(codes(text))
-    for word, stem in zip(folded, stems(folded), strict=True):
+    counts, stemmed = Counter(codes(text)), stems(folded)
+    for word, stem in zip(folded, stemmed, strict=True):
         # The index holds a lower-case word that is its own stem only as that stem.
         counts.update([stem] if word not in names else [exact(word), stem] if stem == word else [exact(word)])
-    forms = dict.fromkeys(map(exact, folded), _EXACT_FORM) if exact_forms else {}
-    return forms | {term: sqrt(count) for term, count in counts.items()}
+    details = [*pairs(stemmed), *(map(exact, folded) if exact_forms else ())]
+    return dict.fromkeys(details, _DETAIL) | {term: sqrt(count) for term, count in counts.items()}
 
 
 def _heaviest(weights: dict[str, float], limit: int) -> dict[str, float]:

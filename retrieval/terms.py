@@ -1,7 +1,8 @@
-"""The terms that BM25 counts: stems, and the exact forms of names and codes."""
+"""The terms that BM25 counts: stems, pairs of them, and the exact forms of names and codes."""
 
 import unicodedata
 from collections import Counter
+from itertools import pairwise
 
 import regex
 import Stemmer
@@ -15,6 +16,7 @@ _LONGEST = 64
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{_UNSPACED}]"
 _WORD = regex.compile(rf"(?V1){_LETTER}++|(?P<unspaced>[{_UNSPACED}--\p{{P}}]++)")
+_IS_UNSPACED = regex.compile(_UNSPACED)
 _COMPOUND = regex.compile(
     rf"(?V1)(?:(?<![\w.])\.(?=[A-Z]{{2}}))?{_LETTER}++(?:[-_.]{_LETTER}++)*+(?:(?:\+\+|[+#])(?![\w+#]))?"
 )
@@ -34,13 +36,14 @@ def counted(text: str) -> Counter[str]:
     """All that the index holds of a text."""
     written = words(text)
     folded = [word.casefold() for word in written]
-    found = Counter(codes(text))
+    found, telling = Counter(codes(text)), []
     for word, lower, stem in zip(written, folded, stems(folded), strict=True):
         if lower not in STOP_WORDS:
-            found[stem] += 1
+            telling.append(stem)
         # Any of these may be a name, so that a tenant can list one without a new index.
         if word != lower or (stem != lower and lower not in STOP_WORDS):
             found[exact(lower)] += 1
+    found.update([*telling, *pairs(telling)])
     return found
 
 
@@ -58,6 +61,11 @@ def stems(lower_case: list[str]) -> list[str]:
     # A stemmer must not be shared between threads.
     found: list[str] = Stemmer.Stemmer("english").stemWords(lower_case)
     return [stem if word.isalpha() else word for word, stem in zip(lower_case, found, strict=True)]
+
+
+def pairs(stemmed: list[str]) -> list[str]:
+    """Neighbours, which tell a "card reader" from a text on readers and cards. Unspaced scripts have theirs."""
+    return [f"{one} {other}" for one, other in pairwise(stemmed) if one.isascii() or not _IS_UNSPACED.match(one)]
 
 
 def codes(text: str) -> list[str]:

@@ -59,6 +59,11 @@ def test_words_in_any_script_are_found(asked, written):
     assert set(terms(asked)) <= set(counted(written))
 
 
+def test_word_order_counts_and_stop_words_do_not_break_it():
+    assert "card reader" in counted("Cards of the reader")
+    assert "card reader" not in counted("The reader's card")
+
+
 def test_a_vowel_sign_does_not_cut_a_word():
     assert terms("भुगतान") == ["भुगतान"]
 
