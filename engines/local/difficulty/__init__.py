@@ -28,7 +28,7 @@ class Difficulties:
     def __init__(self, encoder: Encoder, cache: Path) -> None:
         self._encoder = encoder
         self._head = Head(encoder, cache, __package__, list(_CUES.values()))
-        self._languages = Languages()
+        self._languages = Languages(encoder)
 
     def signals(self, thread: Thread) -> set[Signal]:
         """Blocks, and may be called from several threads at once."""

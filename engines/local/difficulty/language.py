@@ -2,12 +2,13 @@
 
 import re
 
-from py3langid.langid import MODEL_FILE, LanguageIdentifier
+from py3langid.langid import MODEL_FILE, LanguageIdentifier  # type: ignore[import-untyped]
 
 from domain.wording import wording
 from engines.local.intents.clauses import said_plainly
 from engines.local.intents.patterns import patterns
 from engines.local.sentences import sentences
+from retrieval.encoders import Encoder
 
 _SHAPES = patterns(__package__, "shapes")
 _WORDS = wording(__package__, "words")
@@ -24,12 +25,17 @@ _ODDS = 20
 _LEAST_LETTERS = 10
 # A name has no word in lower case that is longer than "da" or "de".
 _PARTICLE = 2
+# The identifier is often wrong on so few words, so one long English word among them overrules it.
+_FEW_WORDS = 4
+_LONG_WORD = 5
 # A script other than Latin is surer evidence, and often says more with each letter.
 _SCRIPT_WEIGHT = 3
 
 
 class Languages:
-    def __init__(self) -> None:
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder = encoder
+        self._one_token = encoder.count_tokens("a")
         self._identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
         self._identifier.set_languages(_WORDS["languages"].split())
 
@@ -61,6 +67,13 @@ class Languages:
             return "en"
         if first.istitle() and not any(len(word) > _PARTICLE for word in unnamed):
             return None
+        words = said.split()
+        if len(words) <= _FEW_WORDS and (known := sum(map(self._is_english_word, words))):
+            return "en" if 2 * known >= len(words) else None
         ranked = self._identifier.rank(said)
         language, chance = ranked[0]
         return language if language == "en" or chance > _ODDS * dict(ranked)["en"] else None
+
+    def _is_english_word(self, word: str) -> bool:
+        """The encoder's vocabulary holds English words whole, and cuts others up."""
+        return len(word) >= _LONG_WORD and word.isascii() and self._encoder.count_tokens(word) == self._one_token

@@ -46,7 +46,7 @@ def _asked(said: list[Clause]) -> list[Clause]:
 def _swaps(new: Clause, old: Clause) -> bool:
     """The same sentence with one word of substance exchanged asks something else, however alike the two words are."""
     these, those = set(re.findall(r"\w+", new.said)), set(re.findall(r"\w+", old.said))
-    exchanged = terms(new.said) - terms(old.said) and terms(old.said) - terms(new.said)
+    exchanged = terms(new.said) - terms(old.said) or any(map(str.isdigit, these - those))
     if not exchanged or len(these - those) != 1 or len(those - these) != 1:
         return False
     return not get_close_matches((these - those).pop(), those - these, 1, _SLIP)

@@ -1,14 +1,14 @@
 """Which of a tenant's actions, reports and tools a message calls for, from a few examples of each."""
 
 from collections.abc import Mapping, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 from engines.local.intents import incidents, purchases, stances, tools
 from engines.local.intents.clauses import Clause, clauses, is_aside, rejoined, standing, wishes_apart
 from engines.local.intents.faults import Faults
 from engines.local.intents.likeness import Likeness
-from engines.local.intents.requests import Kind, fit, kind_of
+from engines.local.intents.requests import Kind, disowns, fit, kind_of
 from engines.local.intents.terms import THINGS, terms
 from integrations import environment
 from retrieval.encoders import Encoder
@@ -79,5 +79,7 @@ def _asks_more(clause: Clause, kind: Kind) -> bool:
 
 
 def _candidates(said: list[Clause], kind: Kind) -> list[Clause]:
+    """The last clauses that share a term with the examples, back to any that takes the request back."""
     known = kind.deeds | kind.objects
-    return list(islice((clause for clause in reversed(said) if terms(clause.said) & known), _MAX_CLAUSES))
+    meant = takewhile(lambda clause: not disowns(clause, kind), reversed(said))
+    return list(islice((clause for clause in meant if terms(clause.said) & known), _MAX_CLAUSES))

@@ -11,13 +11,16 @@ from engines.local.intents.terms import PLACES, STATES, THINGS, stems, terms, wo
 from engines.local.sentences import sentences
 
 _UNSPECIFIC = frozenset(stems(" ".join(word_list("incident"))))
+_OPERATIONS = word_list("operations")
 _MAX_KNOWN = 100
 _MAX_MATCHES = 20
 _MAX_CLAUSES = 4
 _MAX_CHARACTERS = 400
-# The likeness of meaning that is enough when the report names all of the incident's subject, and half of it.
+# The likeness of meaning that is enough when the report names all of the incident's subject, half of it, and
+# half of it with other words for the rest.
 _ALL_NAMED = 0.35
 _HALF_NAMED = 0.5
+_OTHERWISE_NAMED = 0.7
 # A clause that also names something else may be about that.
 _MORE_NAMED = 0.1
 
@@ -28,7 +31,7 @@ def same_problem(report: str, known: Sequence[str], likeness: Likeness) -> int |
     # What a customer says works is no evidence of where the fault is.
     context = terms(" . ".join(clause.said for clause in said if not clause.has("works")))
     whole = " ".join(clause.said for clause in said)
-    matches = []
+    matches: list[tuple[int, str, str, float]] = []
     for index, text in enumerate(known[:_MAX_KNOWN]):
         title = next(iter(sentences(storable(text[:_MAX_CHARACTERS]))), "")
         if not _proper_names(title) <= context or len(matches) >= _MAX_MATCHES:
@@ -62,11 +65,16 @@ def _enough(trouble: set[str], context: set[str], incident: set[str]) -> float |
     if not _same_symptom(trouble & STATES, incident & STATES):
         return None
     other_things = trouble & THINGS - incident
+    if other_things & _OPERATIONS:
+        return None
     if other_things and subject & THINGS - context:
         return None
     named = subject & context
     if 2 * len(named) < len(subject) and not (subject & THINGS and subject & THINGS <= named):
         return None
+    # "The wrong name" has something else where "the wrong tax" has its subject.
+    if trouble - incident - STATES - PLACES - _UNSPECIFIC and 3 * len(named) < 2 * len(subject):
+        return _OTHERWISE_NAMED
     if not named and not incident & PLACES:
         return None
     return (_ALL_NAMED if named == subject else _HALF_NAMED) + _MORE_NAMED * len(other_things)

@@ -21,7 +21,8 @@ class Likeness:
         if not (said and declared):
             return np.zeros((len(said), len(declared)), np.float32)
         rows = self._encoder.embed([text[:_MAX_CHARACTERS] for text in said])
-        return rows @ np.stack([self._remembered(text[:_MAX_CHARACTERS]) for text in declared]).T
+        scores: Floats = rows @ np.stack([self._remembered(text[:_MAX_CHARACTERS]) for text in declared]).T
+        return scores
 
     def best(self, said: str, declared: Sequence[str]) -> float:
         return float(self.table([said], declared).max(initial=0))

@@ -13,6 +13,7 @@ from engines.local.intents.terms import DEEDS, STATES, THINGS, families, stems, 
 _GRAMMAR = patterns(__package__, "grammar")
 # Deeds that mean the same whatever they are done to. Any other needs its object too.
 _WHOLE = word_list("whole_deeds")
+_BROAD = word_list("broad_deeds")
 _IMPLIED = word_list("implied_deeds")
 # How alike in meaning a clause and an example must be, when words give no other evidence, and when they give some.
 _ALONE = 0.74
@@ -24,6 +25,7 @@ _SAME_STATE = 0.3
 _SAME_WORDS = 0.93
 # A deed that comes later than this is not what the wish is for.
 _WORDS_BEFORE_DEED = 5
+_WORDS_DISOWNED = 3
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ def _verb(wish: str) -> set[str]:
 
 
 def fit(clause: Clause, context: set[str], kind: Kind, likeness: Likeness) -> float:
-    """Zero unless the clause asks for this kind, and then how like its examples it is. `context` has the message's terms."""
+    """How like the examples a clause is, or zero unless it asks for them. `context` has the message's terms."""
     if (wish := stances.requested(clause)) and _wishes_for(wish, context, kind, likeness):
         return 1 + likeness.best(clause.said, kind.examples)
     if not terms(clause.said) & (kind.objects | kind.deeds):
@@ -127,6 +129,8 @@ def _wishes_for(wish: str, context: set[str], kind: Kind, likeness: Likeness) ->
     shared = [match for name, match in deeds.items() if name in kind.deeds]
     if deeds.keys() & kind.deeds & _WHOLE:
         return True
+    if deeds.keys() & kind.deeds <= _BROAD and shared and not kind.core & THINGS <= context:
+        return False
     if shared:
         return _same_object(wish, shared[0], context, kind, likeness)
     if words & DEEDS - _IMPLIED or not kind.wishes:
@@ -134,7 +138,7 @@ def _wishes_for(wish: str, context: set[str], kind: Kind, likeness: Likeness) ->
     if (words - DEEDS) & kind.deeds:
         return likeness.best(wish, kind.wishes) >= _SUPPORTED
     # "I need my statement" asks to be sent it.
-    if kind.deeds & _IMPLIED and kind.core and kind.core <= words:
+    if kind.deeds & _IMPLIED and kind.core and kind.core <= terms(_GRAMMAR["object_end"].sub("", wish)):
         return likeness.best(wish, kind.wishes) >= _NAMED
     return bool(words & kind.objects) and not kind.deeds & _WHOLE and likeness.best(wish, kind.wishes) >= _ALONE
 
@@ -152,4 +156,11 @@ def _same_object(wish: str, deed: re.Match[str], context: set[str], kind: Kind, 
             return False
     if direct:
         return likeness.best(wish, kind.wishes) >= _STATEMENT
-    return not terms(_GRAMMAR["circumstance"].sub("", wish)) - DEEDS or likeness.best(wish, kind.wishes) >= _SUPPORTED
+    return not terms(_GRAMMAR["circumstance"].sub("", wish)) - DEEDS or likeness.best(wish, kind.wishes) >= _NAMED
+
+
+def disowns(clause: Clause, kind: Kind) -> bool:
+    """Whether it takes back a request of this kind, as "don't refund me after all" does."""
+    refusal = _GRAMMAR["disowns"].search(clause.said)
+    after = " ".join(clause.said[refusal.end() :].split()[:_WORDS_DISOWNED]) if refusal else ""
+    return bool(kind.deeds & families(after).keys())
