@@ -7,7 +7,8 @@ from domain.drafts import Issue, IssueCode, Verdict
 from domain.replies import Replies
 from domain.text import abridge
 from domain.validation.clauses import clauses
-from domain.validation.conduct import actions, commentary, leaks, orders, personhood
+from domain.validation.conduct import commentary, leaks, orders, personhood
+from domain.validation.deeds import actions
 from domain.validation.evidence import Evidence
 from domain.validation.fabrication import fabrications
 from domain.validation.phrases import occurrences

@@ -1,9 +1,8 @@
-"""Leaks, commentary and claims of action. What the evidence itself says is none of these."""
+"""Leaks and commentary, which the evidence's own words are not, and orders and claims to be a person."""
 
 import re
 from collections.abc import Iterator, Sequence
 
-from domain.validation.clauses import Clause
 from domain.validation.evidence import Evidence
 from domain.validation.instructions import ORDERS
 from domain.validation.sentences import Sentence, Span, any_of
@@ -14,9 +13,8 @@ _MARKUP = re.compile("|".join(_RULES["markup"]))
 _QUOTES = ('"', "“", "'", "‘", "*", "`")
 _BUTTON = re.compile(_RULES["button"])
 _ERRORS = re.compile(_RULES["errors"])
-_LEAKS, _COMMENTARY, _ACTIONS, _HEDGES, _NEWS, _PERSONHOOD = (
-    any_of(_RULES[name], _RULES["terms"])
-    for name in ("internal_leak", "meta_commentary", "unbacked_action", "hedges", "news", "personhood")
+_LEAKS, _COMMENTARY, _PERSONHOOD = (
+    any_of(_RULES[name], _RULES["terms"]) for name in ("internal_leak", "meta_commentary", "personhood")
 )
 
 
@@ -46,20 +44,6 @@ def personhood(whole: Sequence[Sentence]) -> Iterator[Span]:
             start, end = found.span
             if not (sentence.source[:start].endswith(_QUOTES) or _BUTTON.match(sentence.source, end)):
                 yield found.span
-
-
-def actions(claims: Sequence[Clause], evidence: Evidence) -> Iterator[Span]:
-    """Only "once it has been sent" and its like are excused: no article knows what was done today."""
-    for claim in claims:
-        if claim.text.keys[-1] == "?":
-            continue
-        for found in claim.text.find(_ACTIONS):
-            lead = claim.text.part(0, claim.text.tokens.index(found.tokens[0])).plain.rpartition(" , ")[2]
-            hedged = not lead.endswith(",") and _HEDGES.search(lead)
-            news = _NEWS.fullmatch(found.plain) and found.keys[-1] in evidence.keys and "your" not in claim.text.keys
-            if not (hedged or news or evidence.has(claim.text)):
-                yield found.span[0], claim.text.span[1]
-                break
 
 
 def _unsourced(pattern: re.Pattern[str], own: Sequence[Sentence], evidence: Evidence) -> Iterator[Span]:

@@ -28,7 +28,7 @@ def fabrications(text: str, own: Sequence[Sentence], evidence: Evidence, questio
     # A contact has been judged whole, so its digits and capitals are not judged again.
     judged = {place for span, _ in found for place in range(*span)}
     body = []
-    for sentence in _unsigned(own):
+    for sentence in unsigned(own):
         if rest := [token for token in sentence.tokens[len(greeting(sentence).tokens) :] if token.start not in judged]:
             body.append(Sentence(text, rest))
     if claims := list(clauses(body)):
@@ -51,7 +51,7 @@ def _unknown_contacts(
             yield start, end
 
 
-def _unsigned(own: Sequence[Sentence]) -> Sequence[Sentence]:
+def unsigned(own: Sequence[Sentence]) -> Sequence[Sentence]:
     """Without a closing "Best, Sam", which is no claim."""
     for index in range(max(len(own) - _SIGNATURE_LINES - 1, 0), len(own)):
         if _SIGN_OFF.match(own[index].plain) and all(map(_is_signature, own[index + 1 :])):
