@@ -13,9 +13,11 @@ from tqdm import tqdm
 from activities.reindex import start_reindex
 from deskhand import syncs
 from deskhand.desk import Desk
+from deskhand.tenant_examples import check_examples, learn
 from domain.accounts import Account
 from domain.backends import File, SignedEndpoint
 from domain.errors import BadInput, Unavailable
+from domain.examples import Labelled
 from domain.listings import Entry, Known, Report
 from domain.settings import Settings, WebhookChannel, parse_settings
 from domain.sources.base import RemoteSource, Source
@@ -39,6 +41,7 @@ class TenantFolder:
     path: Path
     settings: Settings
     accounts: list[Account]
+    examples: list[Labelled]
     warn: Callable[[str], None]
 
     @property
@@ -60,11 +63,12 @@ class Applied:
     version: int
     reports: dict[str, Report]
     reindexing: bool
+    trained: bool
 
 
 def check(path: Path, warn: Callable[[str], None]) -> TenantFolder:
     """Raises `BadInput` for what would stop an apply before it began, and warns of what would not work."""
-    settings = _settings(path / "tenant.toml")
+    settings, examples = check_examples(_settings(path / "tenant.toml"), path, warn)
     accounts, problems = (
         read_accounts(path / settings.accounts.path) if isinstance(settings.accounts, File) else ([], [])
     )
@@ -76,7 +80,7 @@ def check(path: Path, warn: Callable[[str], None]) -> TenantFolder:
     for problem in dict.fromkeys(_secrets_amiss(settings)):
         warn(f"{problem} The workers will need it.")
     return TenantFolder(
-        path, settings.model_copy(update={"models": adopt_prompts(settings.models, path)}), accounts, warn
+        path, settings.model_copy(update={"models": adopt_prompts(settings.models, path)}), accounts, examples, warn
     )
 
 
@@ -88,6 +92,7 @@ async def apply(folder: TenantFolder, desk: Desk, shelf: Shelf) -> Applied:
         settings = settings.model_copy(update={"search": await shelf.adopt(tx, settings.search, folder.path)})
         await tenants.put_version(tx, version, settings, folder.accounts)
         await store_rows(tx, version, settings.tools, folder.path, folder.warn)
+        trained = await learn(tx, folder.examples, shelf.cache)
         index = await embeddings.want(tx, settings.search.encoder)
         before = set(await sources.listed(tx))
         await sources.remove_others(tx, [source.name for source in settings.sources])
@@ -101,7 +106,7 @@ async def apply(folder: TenantFolder, desk: Desk, shelf: Shelf) -> Applied:
     await syncs.unschedule(desk.temporal, settings.id, before - {source.name for source in settings.remote_sources})
     if index.changing:
         await start_reindex(desk.temporal, settings.id, afresh=True)
-    return Applied(version, reports, index.changing)
+    return Applied(version, reports, index.changing, trained)
 
 
 async def _index(tx: Transaction, folder: TenantFolder, source: Source, shelf: Shelf) -> Report:

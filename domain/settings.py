@@ -12,6 +12,7 @@ from domain.accounts import Account
 from domain.actions import Action
 from domain.backends import Accounts, Tool
 from domain.errors import BadInput, complaints
+from domain.examples import Taught
 from domain.hosted import HostedModels
 from domain.replies import Replies
 from domain.reports import ReportKind
@@ -105,6 +106,8 @@ class Settings(Table):
     reports: tuple[ReportKind, ...] = ()
     examples: str | None = None
     default_categories: bool = True
+    taught: Taught | None = None
+    """Filled in by `apply`."""
     models: HostedModels = Field(default_factory=HostedModels)
     sources: tuple[AnySource, ...] = ()
     search: SearchSettings = Field(default_factory=SearchSettings)
@@ -141,7 +144,8 @@ class Settings(Table):
 
     @property
     def categories(self) -> list[str]:
-        return [str(category) for category in Category]
+        usual = Category if self.default_categories else [Category.UNKNOWN]
+        return list(dict.fromkeys([*map(str, usual), *(self.taught.labels if self.taught else ())]))
 
     def tool(self, name: str | None) -> Tool | None:
         return next((tool for tool in self.tools if tool.name == name), None)

@@ -10,18 +10,21 @@ from engines.hosted.engine import HostedEngine
 from engines.local.classifier import LocalClassifier
 from engines.local.difficulty import Difficulties, rest_after_identity
 from engines.local.intents import Intents
+from engines.local.taught.keeping import TaughtHeads
 
 
 @dataclass(frozen=True)
 class Triage:
     classifier: LocalClassifier
+    taught: TaughtHeads
     difficulties: Difficulties
     intents: Intents
     hosted: HostedEngine
 
     async def locally(self, settings: Settings, thread: Thread, awaited: str | None = None) -> Classification:
         """`awaited` is the action or report whose details the agent has just asked for."""
-        classification = await asyncio.to_thread(self.classifier.classify, thread)
+        head, defaults = await self.taught.of(settings), settings.default_categories
+        classification = await asyncio.to_thread(self.classifier.classify, thread, head, defaults=defaults)
         if Signal.AUTOMATED in classification.signals:
             return classification
         return await asyncio.to_thread(self._read_on, settings, thread, classification, awaited)

@@ -27,6 +27,7 @@ from engines.local.classifier import LocalClassifier
 from engines.local.corrections import Corrections
 from engines.local.difficulty import Difficulties
 from engines.local.intents import Intents
+from engines.local.taught.keeping import TaughtHeads
 from engines.local.writing.writer import LocalWriter
 from engines.triage import Triage
 from integrations.environment import cache, secret
@@ -64,7 +65,8 @@ class Activities:
         shelf = Shelf(database, cache(), secret)
         library = Library(Search(shelf))
         accounts, hosted = Accounts(database, http), HostedEngine(database, models.encoder)
-        self.classify = Classify(database, Triage(models.classifier, models.difficulties, models.intents, hosted))
+        triage = Triage(models.classifier, TaughtHeads(database, cache()), models.difficulties, models.intents, hosted)
+        self.classify = Classify(database, triage)
         self.gather = Gather(database, library, accounts, Corrections(models.encoder))
         self.tools = CallTool(database, http, accounts, models.intents)
         write = WriteDraft(database, models.writer, hosted, library)

@@ -30,6 +30,9 @@ def apply_folder(path: Path) -> None:
         applied = await tenant_folder.apply(folder, desk, Shelf(desk.database, cache(), secret))
         accounts = counted(len(folder.accounts), "account")
         say(f"Applied `{settings.id}` as version {applied.version}, in {settings.mode} mode, with {accounts}.")
+        if settings.taught:
+            examples = f"{counted(len(folder.examples), 'example')} of {counted(len(settings.taught.labels), 'label')}"
+            say(inset(f"{settings.examples}: {examples} ({'learnt' if applied.trained else 'unchanged'})"))
         for name, report in applied.reports.items():
             _say_report(name, report)
         if applied.reindexing:

@@ -8,11 +8,14 @@ from engines.local.examples import ASIDE, shipped_examples
 from engines.local.heads import LEARNT_SIGNALS, Reading, trained_heads
 from engines.local.layers import Layers
 from engines.local.sentences import sentences
+from engines.local.taught.head import Head
+from engines.local.taught.topics import Topics
 from engines.local.verdicts import SUPPORT, Chances, Verdict
 
 _LIKELY = 0.5
 # A message has many sentences, each a chance of a false alarm, so one alone must be surer than the whole.
 _SENTENCE_SIGNALS = 0.7
+_CONTENTED = (Category.RESOLVED, Category.FAN_MAIL)
 # Too few to drown a message's point.
 _FEW_SENTENCES = 3
 # These bound the work for one turn. A turn with more is judged on its ends, and is never silenced.
@@ -25,10 +28,11 @@ _MAX_CONFIDENCE = 0.99
 class LocalClassifier:
     def __init__(self, cache: Path) -> None:
         self._layers = Layers(cache)
+        self._topics = Topics(self._layers, cache)
         self._heads = trained_heads(self._layers, shipped_examples(), cache)
 
-    def classify(self, thread: Thread) -> Classification:
-        """Blocks, and may be called from several threads at once."""
+    def classify(self, thread: Thread, taught: Head | None = None, *, defaults: bool = True) -> Classification:
+        """Blocks, and may be called from several threads at once. Without `defaults`, only `taught` has categories."""
         cut = any(len(said.subject) + len(said.text) > _MAX_CHARACTERS for said in thread.messages)
         messages = [_ends(said) for said in thread.messages]
         human = [said for said in messages if not (signals.is_auto_reply(said) or signals.is_notification(said))]
@@ -36,7 +40,7 @@ class LocalClassifier:
         found = signals.pattern_signals(thread)
         if messages and not human:
             found = found - {Signal.ANGRY} | {Signal.AUTOMATED}
-            return _classification(Verdict(Category.SYSTEM, 1), found, by_rule=True)
+            return _classification(Verdict(Category.SYSTEM if defaults else Category.UNKNOWN, 1), found, by_rule=True)
 
         whole, fresh = _texts(thread)
         parts = sentences(fresh)
@@ -48,21 +52,27 @@ class LocalClassifier:
 
         read = self._read(whole, fresh, *parts)
         found |= _learnt_signals(read[fresh], [read[part] for part in parts])
-        chances = verdicts.scaled(self._chances(whole, parts, read), clues.odds(human, fresh))
+        own = taught.read(self._topics, whole) if taught else {}
+        if not defaults:
+            return _classification(verdicts.among_own(own), found)
+        chances = verdicts.scaled(self._chances(whole, fresh, parts, read), clues.odds(human, fresh))
         ruled_out = SILENT if cut or found.intersection(LEARNT_SIGNALS) else clues.ruled_out(human, fresh)
-        verdict = verdicts.weigh(chances, [read[part].labels for part in parts], ruled_out=ruled_out)
+        verdict = verdicts.weigh(chances, [read[part].labels for part in parts], ruled_out=ruled_out, own=own)
         if verdict.category == Category.SPAM and any(map(signals.is_pitch, human)):
             found.add(Signal.VENDOR_OUTREACH)
-        return _classification(Verdict(verdict.category, min(verdict.confidence, _MAX_CONFIDENCE)), found)
+        return _classification(verdict, found)
 
     def _read(self, *texts: str) -> dict[str, Reading]:
         distinct = list(dict.fromkeys(texts))
         return dict(zip(distinct, self._heads.read(self._layers, distinct), strict=True))
 
-    def _chances(self, whole: str, parts: list[str], read: dict[str, Reading]) -> Chances:
+    def _chances(self, whole: str, fresh: str, parts: list[str], read: dict[str, Reading]) -> Chances:
         """Reads a long message again without what may drown its point: pleasantries, and all but a request."""
         kept = [part for part in parts if read[part].labels[ASIDE] < _LIKELY]
         chances = verdicts.blended([read[whole].labels])
+        if verdicts.share(verdicts.blended([read[fresh].labels]), _CONTENTED) >= _LIKELY:
+            # The old subject of a thank-you names the request that is over.
+            chances = verdicts.blended([chances, read[fresh].labels])
         if verdicts.share(chances, SUPPORT) >= _LIKELY:
             kept = [part for part in kept if verdicts.share(read[part].labels, SUPPORT) >= _LIKELY]
         if not kept and read[whole].labels[ASIDE] >= _LIKELY:
@@ -101,7 +111,7 @@ def _learnt_signals(message: Reading, parts: list[Reading]) -> set[Signal]:
 def _classification(verdict: Verdict, found: set[Signal], *, by_rule: bool = False) -> Classification:
     return Classification(
         category=str(verdict.category),
-        confidence=round(verdict.confidence, 3),
+        confidence=round(verdict.confidence if by_rule else min(verdict.confidence, _MAX_CONFIDENCE), 3),
         classified_by="rule" if by_rule else "local",
         signals=tuple(signal for signal in Signal if signal in found),
     )

@@ -7,6 +7,7 @@ from engines.local import signals
 
 # Enough to settle a doubtful reading, and too little to overturn a sure one.
 _CLUE = 20
+_HINT = 4
 
 
 def odds(messages: Sequence[Said], text: str) -> dict[str, float]:
@@ -14,8 +15,17 @@ def odds(messages: Sequence[Said], text: str) -> dict[str, float]:
     if all(signals.from_machine(said) and not signals.is_passed_on(said) for said in messages):
         return {Category.SYSTEM: _CLUE}
     customer = signals.needs_help(text)
+    forwarded = any(map(signals.is_passed_on, messages))
     person = customer or signals.asks(text) or any(map(signals.is_forwarded, messages))
-    return {Category.SYSTEM: 1 / _CLUE if person else 1, Category.SPAM: 1 / _CLUE if customer else 1}
+    # Customers write from billing@ and it@ too, but then they ask for something or speak of themselves.
+    impersonal = all(map(signals.from_department, messages)) and not (
+        customer or forwarded or signals.is_personal(text)
+    )
+    return {
+        Category.SYSTEM: (1 if impersonal else 1 / _CLUE) if person else (_HINT if impersonal else 1),
+        Category.SPAM: 1 / _CLUE if customer else 1,
+        Category.FAN_MAIL: _HINT if signals.only_praises(text) else 1,
+    }
 
 
 def ruled_out(messages: Sequence[Said], text: str) -> tuple[str, ...]:

@@ -15,8 +15,8 @@ from retrieval.encoders import Floats
 _TOKEN = re.compile(r"\w{1,30}|[?!$%@]")
 _BUCKETS = 2**16
 # Beside a likeness of meaning that is at most 1: the weight of the same words, and of each shared cue.
-_WORDS = 0.35
-_CUE = 0.02
+_WORDS = 0.2
+_CUE = 0.012
 _SHARPNESS = 1.5
 
 
@@ -33,16 +33,27 @@ def terms(texts: Sequence[str]) -> Any:
     """A sparse row for each text, with a one for each of its hashed terms."""
     rows = [_terms(text) for text in texts]
     columns = np.array([column for row in rows for column in row], np.int32)
-    starts = np.cumsum([0, *map(len, rows)])
+    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
     return sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), (len(rows), 2 * _BUCKETS))
+
+
+def rarities(texts: Sequence[str]) -> Floats:
+    """The inverse document frequency of each term."""
+    rarity: Floats = (1 + np.log((1 + len(texts)) / (1 + terms(texts).sum(axis=0)))).astype(np.float32)
+    return rarity
+
+
+def weighted_terms(texts: Sequence[str], rarity: Floats) -> Any:
+    """Sparse unit rows, in which rare terms count for more."""
+    rows = terms(texts)
+    rows.data *= rarity[rows.indices]
+    rows.data /= np.repeat(np.sqrt(rows.power(2).sum(axis=1)), np.diff(rows.indptr))
+    return rows
 
 
 def wording(texts: Sequence[str], rarity: Floats) -> Any:
     """Sparse rows whose dot product is the likeness of two texts' wording."""
-    rows = terms(texts)
-    rows.data *= rarity[rows.indices]
-    lengths = np.sqrt(rows.power(2).sum(axis=1) / _WORDS)
-    rows.data /= np.repeat(lengths, np.diff(rows.indptr))
+    rows = weighted_terms(texts, rarity) * np.sqrt(_WORDS)
     cues = np.array([signals.cues(text) for text in texts]) * np.sqrt(_CUE)
     return sparse.hstack([rows, sparse.csr_array(cues)], format="csr", dtype=np.float32)
 

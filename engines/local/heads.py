@@ -1,9 +1,10 @@
 """What the classifier has learnt, and the cache that keeps it."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from filelock import FileLock
@@ -56,20 +57,31 @@ class Heads:
 
 
 def trained_heads(layers: Layers, examples: Sequence[Example], cache: Path) -> Heads:
-    """Trains on first use. A process that arrives meanwhile waits, and reads the result."""
-    method = [(Path(__file__).parent / name).read_bytes() for name in _METHOD]
-    digest = hashlib.sha256(repr((method, examples)).encode()).hexdigest()
-    path = cache / "heads" / f"{digest[:24]}.npz"
+    def trained() -> dict[str, Any]:
+        # Later starts do without SciPy's solvers, which are slow to import.
+        from engines.local.training import train
+
+        return vars(train(layers, examples))
+
+    weights = cached(cache, source_digest(_METHOD, examples), trained)
+    return Heads(labels=weights.pop("labels").tolist(), **weights)
+
+
+def source_digest(files: Sequence[str], data: object) -> str:
+    """A name that changes with `data`, and with any of these files of this package."""
+    sources = [(Path(__file__).parent / name).read_bytes() for name in files]
+    return hashlib.sha256(repr((sources, data)).encode()).hexdigest()[:24]
+
+
+def cached(cache: Path, name: str, make: Callable[[], Mapping[str, Any]]) -> dict[str, Any]:
+    """Arrays that are made on first use. A process that arrives meanwhile waits, and reads the result."""
+    path = cache / "heads" / f"{name}.npz"
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():
-            # Later starts do without SciPy's solvers, which are slow to import.
-            from engines.local.training import train
-
             # Renamed when whole, so that a crash leaves no half of a file under the real name.
             partial = path.with_suffix(".partial.npz")
-            np.savez(partial, **vars(train(layers, examples)))
+            np.savez(partial, **make())
             partial.replace(path)
     with np.load(path) as saved:
-        weights = dict(saved)
-    return Heads(labels=weights.pop("labels").tolist(), **weights)
+        return dict(saved)

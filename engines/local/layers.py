@@ -41,8 +41,16 @@ class Layers:
         """A row for each of one or more texts."""
         return np.stack(threads().map(self._pooled, texts))
 
+    def last(self, texts: Sequence[str], *, background: bool = False) -> Floats:
+        """The model's ordinary embedding of each text. Background work gives way to the rest."""
+        return np.stack(threads().map(lambda text: self._states(text)[-1].mean(axis=0), texts, background=background))
+
     def _pooled(self, text: str) -> Floats:
-        ids = self._tokens.inputs(_PREFIX + text)["ids"]
-        layers = np.concatenate(self._session.run(None, {"ids": ids, "types": np.zeros_like(ids)}))
-        ending = layers[_ENDING, ids.size // 2 :]
+        layers = self._states(text)
+        ending = layers[_ENDING, layers.shape[1] // 2 :]
         return np.concatenate([layers[_WHOLE].mean(axis=1), ending.mean(axis=1)], axis=None)
+
+    def _states(self, text: str) -> Floats:
+        """By layer, and then by token."""
+        ids = self._tokens.inputs(_PREFIX + text)["ids"]
+        return np.concatenate(self._session.run(None, {"ids": ids, "types": np.zeros_like(ids)}))

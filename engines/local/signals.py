@@ -10,6 +10,8 @@ _SPACES = re.compile(r"[^\S\n]+")
 # Shorter parts of a name are titles and initials.
 _NAME = re.compile(r"[^\W\d_]{3,}")
 
+_WANTING = ("question", "how_to", "plea", "unable", "fault", "contrast", "we_sell", "offer", "marketing")
+
 
 @cache
 def _pattern(key: str, file: str = "signals") -> re.Pattern[str]:
@@ -54,6 +56,10 @@ def from_machine(said: Said) -> bool:
     return _has("machine.sender", said.sender)
 
 
+def from_department(said: Said) -> bool:
+    return _has("machine.department", said.sender)
+
+
 def is_forwarded(said: Said) -> bool:
     return _has("forwarded", said.subject, said.text)
 
@@ -84,6 +90,16 @@ def asks(text: str) -> bool:
 
 def needs_help(text: str) -> bool:
     return _has("needs_help", text)
+
+
+def is_personal(text: str) -> bool:
+    return _has("personal", text)
+
+
+def only_praises(text: str) -> bool:
+    """Whether there is praise, and none of the words with which people ask or complain."""
+    used = {name for name in ("praise", *_WANTING) if _pattern(name, "cues").search(text)}
+    return used == {"praise"}
 
 
 def closes(text: str) -> bool:

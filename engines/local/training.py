@@ -12,7 +12,7 @@ from engines.local.heads import LEARNT_SIGNALS, Heads
 from engines.local.layers import Layers
 from retrieval.encoders import Floats
 
-_RIDGE = 0.1
+_RIDGE = 0.05
 # A category has many examples because it is varied, and not because it is common. This takes back half of
 # the head start that they give it.
 _EVENING = 0.5
@@ -30,23 +30,26 @@ def train(layers: Layers, examples: Sequence[Example]) -> Heads:
     embeddings = layers.embed(texts)
     centre, spread = embeddings.mean(axis=0), embeddings.std(axis=0) + _LEAST_SPREAD
     directions = features.directions(embeddings, centre, spread)
-    rarity = (1 + np.log((1 + len(texts)) / (1 + features.terms(texts).sum(axis=0)))).astype(np.float32)
+    rarity = features.rarities(texts)
     wording = features.wording(texts, rarity)
 
     # On a busy machine, BLAS threads spend more time waiting for each other than they save.
     with threadpool_limits(1):
         kernel = features.likeness(directions, directions) + (wording @ wording.T).toarray()
-        weights, held_out = _ridge(kernel, truth)
+        weights, held_out = ridge(kernel, truth, _RIDGE)
         slopes, offsets = _calibration(held_out, truth, len(labels))
     offsets[: len(labels)] -= _EVENING * np.log(truth[:, : len(labels)].sum(axis=0))
     return Heads(labels, centre, spread, rarity, directions, weights, wording.T @ weights, slopes, offsets)
 
 
-def _ridge(kernel: Floats, truth: Floats) -> tuple[Floats, Floats]:
-    """The weights, and the scores that each example would get had it been left out. One inverse gives both."""
-    inverse = linalg.inv(kernel + _RIDGE * np.eye(len(kernel), dtype=np.float32))
-    weights = inverse @ truth
-    return weights, truth - weights / np.diag(inverse)[:, None]
+def ridge(kernel: Floats, truth: Floats, looseness: Floats | float) -> tuple[Floats, Floats]:
+    """The weights, and the scores that each example would get had it been left out. Overwrites `kernel`."""
+    kernel[np.diag_indices_from(kernel)] += looseness
+    # LAPACK works in place only on columns, which the transpose gives at no cost.
+    factor = linalg.cholesky(kernel.T, lower=True, overwrite_a=True, check_finite=False)
+    root, _ = linalg.lapack.strtri(factor, lower=True, overwrite_c=True)
+    weights = root.T @ (root @ truth)
+    return weights, truth - weights / np.einsum("ij,ij->j", root, root)[:, None]
 
 
 def _calibration(scores: Floats, truth: Floats, labels: int) -> tuple[Floats, Floats]:

@@ -41,11 +41,26 @@ def scaled(chances: Chances, factors: Chances) -> Chances:
 def blended(views: Sequence[Chances]) -> Chances:
     """The mean of several readings of one message, which as a whole cannot be an aside."""
     messages = [scaled(view, {ASIDE: 0}) for view in views]
-    return {label: sum(view[label] for view in messages) / len(views) for label in views[0]}
+    return {label: sum(view.get(label, 0) for view in messages) / len(views) for label in views[0]}
 
 
-def weigh(message: Chances, sentences: Sequence[Chances], *, ruled_out: Collection[str]) -> Verdict:
-    """`ruled_out` names the silent categories that other evidence forbids."""
+def among_own(own: Chances) -> Verdict:
+    """For a tenant that has only its own labels. What is like none of them is `unknown`."""
+    chances = _joined(own, {Category.UNKNOWN: 1})
+    category = max(chances, key=chances.__getitem__)
+    return Verdict(category, chances[category])
+
+
+def weigh(
+    message: Chances, sentences: Sequence[Chances], *, ruled_out: Collection[str], own: Chances | None = None
+) -> Verdict:
+    """`ruled_out` names the silent categories that other evidence forbids. `own` is from the tenant's examples."""
+    if own:
+        message = _joined(own, message)
+        category = max(own, key=message.__getitem__)
+        # The tenant's word stands against the shipped examples, but not against the guards on silence.
+        if sum(own.values()) >= _ACTED_ON and category not in SILENT:
+            return Verdict(category, max(message[category], _ACTED_ON if category in SUPPORT else 0))
     category = _likeliest(message)
     request = max(sentences, key=lambda sentence: share(sentence, SUPPORT))
     asking = share(request, SUPPORT)
@@ -57,6 +72,9 @@ def weigh(message: Chances, sentences: Sequence[Chances], *, ruled_out: Collecti
     if category in SUPPORT:
         # The knowledge search is the better judge of whether there is an answer.
         return Verdict(category, max(confidence, _ACTED_ON))
+    if category == Category.FAN_MAIL:
+        # A person reads it either way, and the instructor is the likeliest to want it.
+        return Verdict(category, max(confidence, _ACTED_ON))
     if category not in SILENT:
         return Verdict(category, confidence)
     if category in ruled_out:
@@ -65,6 +83,12 @@ def weigh(message: Chances, sentences: Sequence[Chances], *, ruled_out: Collecti
         return Verdict(category, max(confidence, _ACTED_ON))
     # Probably right, and not sure enough to act on, so a person looks.
     return Verdict(category, min(confidence, _ACTED_ON - 0.01))
+
+
+def _joined(own: Chances, otherwise: Chances) -> Chances:
+    """`otherwise` shares out the chance that none of the tenant's labels fits."""
+    rest = max(1 - sum(own.values()), 0)
+    return {label: own.get(label, 0) + rest * otherwise.get(label, 0) for label in {**otherwise, **own}}
 
 
 def _likeliest(chances: Chances) -> str:

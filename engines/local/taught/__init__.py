@@ -1,0 +1,1 @@
+"""What the classifier learns from a tenant's own examples."""
