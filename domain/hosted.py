@@ -33,8 +33,8 @@ class HostedModel(Table):
     base_url: HttpUrl | None = None
     prices: Prices | None = None
     max_output_tokens: int = Field(2000, ge=100, le=16_000)
-    timeout_seconds: float = Field(60, gt=0, le=75)
-    """Below the 90 seconds that an attempt to write is given."""
+    timeout_seconds: float = Field(40, gt=0, le=75)
+    """A model is given 90 seconds to write, so the default leaves room for a second attempt."""
     effort: Literal["low", "medium", "high"] | None = None
     json_schema: bool = True
     """False for a server that cannot enforce a schema, which then goes in the prompt."""
@@ -119,5 +119,7 @@ def _needs_several_documents(brief: Brief) -> bool:
     scored = [(passage.relevance, passage) for passage in brief.passages if passage.relevance is not None]
     bar = max([_ANSWERS_WELL, *(relevance - _NEARLY_AS_WELL for relevance, _ in scored)])
     needed = [passage for relevance, passage in scored if relevance >= bar]
-    needed += [part.passages[0] for part in brief.parts if part.passages]
+    for part in brief.parts:
+        # The results of tools stand first, and were not reranked.
+        needed += sorted(part.passages, key=lambda passage: passage.relevance is None)[:1]
     return len({passage.citation for passage in needed}) > 1

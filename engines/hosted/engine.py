@@ -18,8 +18,8 @@ from prompts.render import to_classify, to_judge, to_write
 from retrieval.encoders import Encoder
 from store.database import Database
 
-# Below the 30 seconds that an attempt to classify is given.
-_CLASSIFY_SECONDS = 20
+# Two attempts fit in the 30 seconds that classifying is given.
+_CLASSIFY_SECONDS = 14
 # In characters, for all of a burst's messages together, and for each earlier one.
 _LONGEST_BURST = 6_000
 _LONGEST_EARLIER = 500
@@ -52,7 +52,7 @@ class HostedEngine:
 
     async def remember(self, turn: Turn, brief: Brief, draft: Draft) -> None:
         """For a draft that passed validation, as `write` gave it."""
-        await self._cache.keep(turn, brief, ungreeted(draft, brief))
+        await self._cache.keep(turn, brief, draft.model_copy(update={"text": ungreeted(draft.text, brief)}))
 
     async def judge(self, settings: Settings, question: str, evidence: Sequence[str], reply: str) -> Rating:
         caller = Caller(self._database, settings, "sword" if settings.models.sword else "needle")

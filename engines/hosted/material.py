@@ -1,10 +1,14 @@
 """The part of a brief that a hosted writer is shown."""
 
+from collections.abc import Sequence
+
 from domain.drafts import Brief
 from domain.knowledge import Passage
 from domain.settings import Settings
 from domain.text import abridge
 from engines.hosted.account import needed_facts
+from engines.hosted.reply import ungreeted
+from engines.local.writing.orders import without_orders
 
 # In characters. With the counts below, they bound what a long message or conversation can cost.
 _LONGEST_MESSAGE = 6_000
@@ -17,12 +21,13 @@ _FOR_EACH_PART = 2
 
 def shown(brief: Brief, settings: Settings) -> dict[int, Passage]:
     """By their places in the brief: the best passages, the best for each question, and what the tools found."""
-    for_parts = [passage for part in brief.parts for passage in part.passages[:_FOR_EACH_PART]]
-    return {
-        place: passage
-        for place, passage in enumerate(brief.passages)
-        if place < settings.models.passages or passage in for_parts or settings.tool(passage.source)
-    }
+
+    def best(passages: Sequence[Passage], count: int) -> list[Passage]:
+        return [passage for passage in passages if not settings.tool(passage.source)][:count]
+
+    chosen = best(brief.passages, settings.models.passages)
+    chosen += [passage for part in brief.parts for passage in best(part.passages, _FOR_EACH_PART)]
+    return {place: one for place, one in enumerate(brief.passages) if one in chosen or settings.tool(one.source)}
 
 
 def material(brief: Brief, settings: Settings) -> dict[str, object]:
@@ -33,7 +38,9 @@ def material(brief: Brief, settings: Settings) -> dict[str, object]:
             {"customer": _short(one.question)} | ({"teammate": _short(one.teammate)} if one.teammate else {})
             for one in sorted(brief.memory, key=lambda one: one.at)[-_MOST_EXCHANGES:]
         ],
-        "history": [{remark.speaker: _short(remark.text)} for remark in brief.history[-_MOST_REMARKS:]],
+        "history": [
+            {remark.speaker: _short(ungreeted(remark.text, brief))} for remark in brief.history[-_MOST_REMARKS:]
+        ],
         "subject": _short(brief.subject),
         "message": abridge(brief.question, _LONGEST_MESSAGE),
         "questions": [_short(part.question) for part in brief.parts],
@@ -61,7 +68,7 @@ def is_personal(brief: Brief, settings: Settings) -> bool:
 
 def _source(place: int, passage: Passage) -> dict[str, object]:
     title = " > ".join((passage.title, *passage.headings))
-    return {"number": place, "title": title, "text": abridge(passage.text, _LONGEST_PASSAGE)}
+    return {"number": place, "title": title, "text": without_orders(abridge(passage.text, _LONGEST_PASSAGE))}
 
 
 def _short(text: str) -> str:
