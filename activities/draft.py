@@ -51,7 +51,7 @@ class WriteDraft:
     async def _write(self, turn: Turn, engine: Engine) -> Letter | Abstention:
         plan = plan_reply(turn)
         brief = brief_for(turn, plan)
-        answered = await self._answer(turn, engine, brief) if plan.question else Abstention()
+        answered = await self._answer(turn, engine, brief) if plan.question else plan.quotation or Abstention()
         if plan.question and answered == Abstention() and not brief.refusals and await self._needs_upgrade(turn, brief):
             plan = upgrade_offer(turn, plan)
         letter = compose(turn, plan, answered)

@@ -22,6 +22,8 @@ class Plan:
     opening: tuple[str, ...] = ()
     question: str = ""
     """For a writer, if there is one to answer."""
+    quotation: Draft | None = None
+    """In a writer's place. It is validated as a writer's words are, since a tool supplied it."""
     reason: Reason = Reason.ANSWERED
     referral: Referral | None = None
     proposal: bool = False
@@ -40,8 +42,8 @@ def plan_reply(turn: Turn) -> Plan:
 
 
 def brief_for(turn: Turn, plan: Plan) -> Brief:
-    work, lists = turn.work, {report.known for report in turn.settings.reports}
-    results = [passage for one in work.looked.values() if one.tool not in lists for passage in one.passages]
+    work = turn.work
+    results = [passage for one in work.looked.values() for passage in one.passages]
     return Brief(
         question=plan.question,
         subject=turn.subject,
@@ -98,7 +100,7 @@ def _for_the_message(turn: Turn) -> Plan:
     if correction := turn.work.recalled.correction:
         return Plan((correction.answer,), reason=Reason.CORRECTED)
     if report := turn.settings.report(message.intent):
-        return replace(_for_a_report(turn, report), question=message.rest)
+        return _known_problem(turn, report, message.rest) or replace(_for_a_report(turn, report), question=message.rest)
     if Signal.ASKS_IF_PERSON in message.signals:
         return Plan(question=message.rest, reason=Reason.ASKS_IF_PERSON)
     if routed_for is Reason.CLARIFYING:
@@ -117,10 +119,21 @@ def _for_an_action(turn: Turn) -> Plan:
     return Plan(opening, reason=ruling.reason)
 
 
+def _known_problem(turn: Turn, report: ReportKind, rest: str) -> Plan | None:
+    if not (results := turn.work.results(report.known)):
+        return None
+    known = results[0]
+    source = _WORDS["source"].format(place=f"{known.title} ({known.url})" if known.url else known.title)
+    quotation = Draft(
+        text=f"{known.text}\n\n{source}",
+        citations=(known.citation,),
+        engine="local",
+        unanswered=(rest,) if rest else (),
+    )
+    return Plan((_WORDS["known_problem"],), quotation=quotation, reason=Reason.KNOWN_PROBLEM)
+
+
 def _for_a_report(turn: Turn, report: ReportKind) -> Plan:
-    if known := turn.work.results(report.known):
-        said = "\n".join(filter(None, [known[0].text, known[0].url]))
-        return Plan((_WORDS["known_problem"], said), reason=Reason.KNOWN_PROBLEM)
     asked, story = awaited(turn.earlier) == report.name, turn.story(turn.work.recalled.history)
     first = turn.earlier[-1].classification if asked else None
     signals = {*turn.signals, *(first.signals if first else ())}

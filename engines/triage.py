@@ -41,12 +41,17 @@ class Triage:
     ) -> Classification:
         signals = {*first.signals, *self.difficulties.signals(thread)}
         text = "\n\n".join(said.text for said in thread.messages)
-        declared = {one.name: one.examples for one in settings.actions} | {
-            one.name: one.examples for one in settings.reports
-        }
+        declared = {one.name: one.examples for one in settings.actions}
+        declared |= {one.name: one.examples for one in settings.reports}
         hostile = Signal.OVERRIDE_ATTEMPT in signals
         readable = declared and not (hostile or awaited or Signal.UNCLEAR in signals)
         wanted = self.intents.wanted(text, declared) if readable else None
+        # The answer to "Which purchase?" may be "Never mind".
+        if (
+            settings.action(awaited)
+            and self.intents.wanted("\n\n".join([*thread.earlier[-1:], text]), declared) != awaited
+        ):
+            awaited = None
         rest = self.intents.rest(text, declared[wanted]) if wanted else ""
         if Signal.ASKS_IF_PERSON in signals:
             rest = rest_after_identity(rest if wanted else text)

@@ -136,3 +136,11 @@ async def test_a_transfer_asks_once_for_its_recipient(shop, billing):
     assert "Which e-mail address" in (await tenant.ask("Please transfer my licence to my colleague.", **ANA)).reply
     assert (await tenant.ask("It's Kim@Example.org, thanks", **ANA)).reply == "It is now with kim@example.org."
     assert b"kim@example.org" in billing.requests[0].body
+
+
+async def test_a_request_that_is_taken_back_at_the_question_is_not_carried_out(shop, billing):
+    examples = ["Please transfer my licence to someone else"]
+    tenant = await shop(approval=False, examples=examples, needs_recipient=True)
+    await tenant.ask("Please transfer my licence to my colleague.", **ANA)
+    turn = await tenant.ask("It was going to be kim@example.org. Actually, never mind.", **ANA)
+    assert (turn.action, billing.requests) == (None, [])

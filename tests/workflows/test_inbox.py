@@ -3,6 +3,7 @@
 import asyncio
 
 import pytest
+from temporalio import workflow
 
 from tests.rig.faults import Gate
 from tests.rig.tenant import ANSWER, QUESTION, webhook
@@ -103,3 +104,16 @@ async def test_leaving_live_mode_stops_a_reply_in_flight(tenant, faults, app):
     await tenant.apply(mode="shadow")
     gate.open()
     assert ((await tenant.answer(accepted)).reason, app.requests) == ("not_permitted", [])
+
+
+async def test_continuing_as_new_loses_no_message(tenant, faults, monkeypatch):
+    monkeypatch.setattr(workflow.Info, "is_continue_as_new_suggested", lambda _: True)
+    gate = faults.hold(tenant, "send")
+    first = await tenant.send(id="m1")
+    await gate.wait()
+    run = (await tenant.workflow(first).describe()).run_id
+    second = await tenant.send("I need the invoice for my accountant.", id="m2")
+    gate.open()
+    assert (await tenant.answer(second)).messages == ["m1", "m2"]
+    ended = await tenant.desk.temporal.get_workflow_handle(tenant.workflow(first).id, run_id=run).describe()
+    assert ended.status.name == "CONTINUED_AS_NEW"
