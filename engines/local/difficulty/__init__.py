@@ -9,12 +9,13 @@ from engines.local.difficulty.repeats import repeats
 from engines.local.intents.clauses import Clause, bounded, clauses, rejoined
 from engines.local.intents.head import Chances, Head
 from engines.local.intents.patterns import patterns
-from engines.local.intents.stances import asks_something, has_trouble, is_mended
+from engines.local.intents.stances import asks_something, has_trouble, is_mended, requested
 from retrieval.encoders import Encoder
 
 __all__ = ["Difficulties", "rest_after_identity"]
 
 _CUES = patterns(__package__, "cues")
+_SHAPES = patterns(__package__, "shapes")
 # The chance that one clause must reach when it has a word of the signal's kind, and when it has none.
 _WITH_CUE = 0.45
 _WITHOUT_CUE = 0.8
@@ -45,6 +46,8 @@ class Difficulties:
         chosen = sorted(said, key=lambda clause: -_promise(clause))[:_MAX_CLAUSES]
         chances = dict(zip(chosen, self._head.read([clause.said for clause in chosen]), strict=True))
         found = {signal for signal in _LEARNT if any(_holds(signal, *read) for read in chances.items())}
+        if any(_SHAPES["erasure"].search(requested(clause) or "") for clause in said):
+            found.add(Signal.DELETE_DATA)
         if not continues or (own and is_mended(own[-1])):
             found.discard(Signal.UNHELPED)
 

@@ -9,7 +9,7 @@ from engines.local.sentences import sentences
 
 # These bound the work for one call. A longer message is judged on its ends.
 MAX_CHARACTERS = 12_000
-_MAX_SENTENCES = 120
+_MAX_SENTENCES = 240
 _MAX_SENTENCE = 400
 _GRAMMAR = patterns(__package__, "grammar")
 _JOINT = re.compile(_GRAMMAR["joint"].pattern, re.IGNORECASE)

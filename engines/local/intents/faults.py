@@ -8,6 +8,7 @@ from engines.local.intents.head import Head
 from engines.local.intents.patterns import patterns
 from retrieval.encoders import Encoder
 
+_CUES = patterns(__package__, "faults")
 _MAX_CLAUSES = 6
 # The chance that the head must give a clause that has a fault's words, and one that has none.
 _WORDED = 0.1
@@ -17,8 +18,7 @@ _LEAST_WORDS = 4
 
 class Faults:
     def __init__(self, encoder: Encoder, cache: Path) -> None:
-        cues = patterns(__package__, "faults")
-        self._head = Head(encoder, cache, __package__, [cues["fault"], cues["stuck"], cues["harmless"]])
+        self._head = Head(encoder, cache, __package__, [_CUES["fault"], _CUES["stuck"], _CUES["harmless"]])
 
     def reported(self, said: list[Clause]) -> Clause | None:
         """The first clause that reports a fault which the writer does not go on to call mended."""
@@ -27,6 +27,8 @@ class Faults:
         worded = [clause for clause in said if stances.reports_fault(clause)]
         others = [clause for clause in said if clause not in worded and _may_describe(clause)]
         for clause in (worded + others)[:_MAX_CLAUSES]:
+            if clause in worded and _CUES["certain"].search(clause.said):
+                return clause
             if self._head.read([clause.said])[0]["fault"] >= (_WORDED if clause in worded else _DESCRIBED):
                 return clause
         return None

@@ -82,5 +82,7 @@ def _enough(trouble: set[str], context: set[str], incident: set[str]) -> float |
 
 def _same_symptom(told: set[str], known: set[str]) -> bool:
     """A plain "fails" fits a crash or a wait, and never a wrong result."""
+    if "DAMAGED" in told and known & {"MISSING", "SLOW"} and not told & known:
+        return False
     told, known = told - {"DAMAGED"}, known - {"DAMAGED"}
     return bool(told & known) or not ((told and known) or "WRONG" in told | known)

@@ -74,7 +74,7 @@ def _how_to(clause: Clause) -> str | None:
 def _deeds(wish: str) -> dict[str, re.Match[str]]:
     """Those that the wish is for. In "cancel my refund", that is only the first."""
     found = {name: match for name, match in families(wish).items() if name in DEEDS}
-    first = min((match.end() for match in found.values()), default=0)
+    first = min((match.end() for name, match in found.items() if name not in _IMPLIED), default=len(wish))
     return {
         name: match
         for name, match in found.items()

@@ -1,13 +1,16 @@
 """What a clause does, whatever it is about. The encoder sees a topic, and hardly sees any of this."""
 
+import re
+
 from engines.local.intents.clauses import Clause
 from engines.local.intents.patterns import patterns
-from engines.local.intents.terms import DEEDS, families, terms
+from engines.local.intents.terms import DEEDS, THINGS, families, terms, word_list
 
 _GRAMMAR = patterns(__package__, "grammar")
 _FAULTS = patterns(__package__, "faults")
 # "Refund." and "Trial extension" ask for something without saying so.
 _BARE_WORDS = 4
+_BARE = word_list("bare")
 
 
 def requested(clause: Clause) -> str | None:
@@ -32,8 +35,11 @@ def requested(clause: Clause) -> str | None:
 
 
 def _is_bare(said: str) -> bool:
-    short = len(said.split()) <= _BARE_WORDS and not _GRAMMAR["tells"].search(said)
-    return short and bool(DEEDS & families(said).keys())
+    if len(said.split()) > _BARE_WORDS or _GRAMMAR["tells"].search(said):
+        return False
+    found = families(said)
+    covered = {word for name in found.keys() & (DEEDS | THINGS) for word in found[name][0].split()}
+    return bool(DEEDS & found.keys()) and set(re.findall(r"[a-z]+", said)) <= covered | _BARE
 
 
 def states(clause: Clause) -> bool:
