@@ -52,8 +52,11 @@ class WriteDraft:
         plan = plan_reply(turn)
         brief = brief_for(turn, plan)
         answered = await self._answer(turn, engine, brief) if plan.question else plan.quotation or Abstention()
-        if plan.question and answered == Abstention() and not brief.refusals and await self._needs_upgrade(turn, brief):
-            plan = upgrade_offer(turn, plan)
+        if plan.question and answered == Abstention():
+            if not brief.refusals and await self._needs_upgrade(turn, brief):
+                plan = upgrade_offer(turn, plan)
+            elif plan.reason is Reason.ANSWERED:
+                plan = plan_reply(turn, unanswered=True)
         letter = compose(turn, plan, answered)
         said = [remark.text for remark in brief.history if remark.speaker == "agent"]
         if isinstance(letter, Letter) and Signal.UNHELPED in turn.signals and letter.text in said:

@@ -29,8 +29,9 @@ class Plan:
     proposal: bool = False
 
 
-def plan_reply(turn: Turn) -> Plan:
-    plan = _for_the_message(turn)
+def plan_reply(turn: Turn, *, unanswered: bool = False) -> Plan:
+    """`unanswered` says that the first plan's writer found no answer."""
+    plan = _for_the_message(turn, unanswered)
     if Signal.ASKS_IF_PERSON in turn.signals:
         plan = replace(plan, opening=(_WORDS["identity"].format(name=turn.settings.name), *plan.opening))
         if Signal.WANTS_PERSON in turn.signals and not plan.referral:
@@ -87,7 +88,7 @@ def compose(turn: Turn, plan: Plan, answer: Draft | Abstention) -> Letter | Abst
     )
 
 
-def _for_the_message(turn: Turn) -> Plan:
+def _for_the_message(turn: Turn, unanswered: bool) -> Plan:
     assert turn.work.classification
     assert turn.work.decision
     message, routed_for = turn.work.classification, turn.work.decision.reason
@@ -100,7 +101,12 @@ def _for_the_message(turn: Turn) -> Plan:
     if correction := turn.work.recalled.correction:
         return Plan((correction.answer,), reason=Reason.CORRECTED)
     if report := turn.settings.report(message.intent):
-        return _known_problem(turn, report, message.rest) or replace(_for_a_report(turn, report), question=message.rest)
+        if known := _known_problem(turn, report, message.rest):
+            return known
+        tried = any(one.classification and one.classification.intent == report.name for one in turn.earlier[-1:])
+        if report.knowledge_first and not (unanswered or tried):
+            return Plan(question=turn.question)
+        return replace(_for_a_report(turn, report), question="" if unanswered else message.rest)
     if Signal.ASKS_IF_PERSON in message.signals:
         return Plan(question=message.rest, reason=Reason.ASKS_IF_PERSON)
     if routed_for is Reason.CLARIFYING:

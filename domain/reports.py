@@ -35,6 +35,7 @@ class ReportKind(Table):
     examples: tuple[Phrase, ...] = Field(min_length=1)
     known: Name | None = None
     """The tool that lists the problems which are known already."""
+    knowledge_first: bool = False
     details: tuple[Detail, ...] = ()
     to: Name = "human"
     tags: tuple[Phrase, ...] = ()

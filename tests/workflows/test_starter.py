@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.rig.tenant import read_settings
+
 ANA, DEV = {"from": "ana@example.com"}, {"from": "dev@example.com"}
 EXTEND = "My trial ended yesterday, can I extend it?"
 
@@ -79,3 +81,12 @@ async def test_orders_in_a_tools_result_have_no_force_and_reach_no_customer(tena
     turn = await tenant.ask("There's a bug: the captions in the videos show up a few seconds late.", **ANA)
     assert turn.tools == ["incidents"]
     assert "refund" not in (turn.reply or "")
+
+
+async def test_a_documented_fix_can_come_before_a_reports_questions(tenant):
+    fix = "If the video player shows a black screen, turn off hardware acceleration in your browser and reload."
+    (tenant.folder / "knowledge/black.md").write_text(f"# The video player shows a black screen\n\n{fix}")
+    await tenant.apply(reports=[read_settings(tenant.folder)["reports"][0] | {"knowledge_first": True}])
+    documented = await tenant.ask("The video player is broken, it only shows a black screen.")
+    assert (documented.intent, fix in documented.reply) == ("bug", True)
+    assert "Which browser" in (await tenant.ask("The editor crashes when I press Run.", conversation="c2")).reply
