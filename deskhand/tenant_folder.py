@@ -1,5 +1,6 @@
 """Checking a tenant's folder, and storing it as the tenant's next version."""
 
+import asyncio
 import tomllib
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import nullcontext
@@ -23,6 +24,7 @@ from domain.settings import Settings, WebhookChannel, parse_settings
 from domain.sources.base import RemoteSource, Source
 from domain.sources.exports import ConversationsSource, MacrosSource
 from domain.sources.folder import FolderSource
+from engines.local.entailment import try_out
 from integrations.backends.tools import store_rows
 from integrations.environment import secret
 from integrations.files.accounts import read_accounts
@@ -87,6 +89,8 @@ def check(path: Path, warn: Callable[[str], None]) -> TenantFolder:
 async def apply(folder: TenantFolder, desk: Desk, shelf: Shelf) -> Applied:
     """One transaction, so that the previous version serves until the whole of this one can."""
     settings, zone = folder.settings, ZoneInfo(folder.settings.timezone)
+    if settings.replies.entailment:
+        await asyncio.to_thread(try_out, settings.replies.entailment)
     async with desk.database.tenant(settings.id) as tx:
         version = await tenants.next_version(tx)
         settings = settings.model_copy(update={"search": await shelf.adopt(tx, settings.search, folder.path)})

@@ -7,6 +7,7 @@ from domain.letters import Letter
 from domain.replies import Replies
 from domain.validation import LONGEST_REPLY, forbidden, sources, unsupported, validate
 from domain.validation.courtesy import is_factual, strangers
+from domain.validation.premises import Statement, statements
 from domain.validation.sentences import sentences
 
 
@@ -19,6 +20,15 @@ def check(letter: Letter, brief: Brief, rules: Replies) -> Verdict:
         issues += validate(stray, question=brief.question, evidence=(), rules=rules).issues
         issues.append(Issue(code=IssueCode.MISSING_CITATION))
     return Verdict(issues=tuple(dict.fromkeys(issues)), strict=rules.strict)
+
+
+def to_entail(letter: Letter, brief: Brief) -> list[Statement]:
+    """The writer's statements, each with premises from the sources that it names."""
+    if not (draft := letter.written):
+        return []
+    if not draft.claims:
+        return list(statements(sources.body(draft), sources.evidence_for(draft, brief)))
+    return [one for claim in draft.claims for one in statements(claim.text, sources.named_by([claim], brief))]
 
 
 def _stray(letter: Letter) -> str:

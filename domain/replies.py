@@ -19,3 +19,5 @@ class Replies(Table):
     )
     policy_words: tuple[Phrase, ...] = ()
     strict: bool = False
+    entailment: Phrase | None = None
+    """The hub name of a model for a second check."""

@@ -26,6 +26,7 @@ from engines.hosted.engine import HostedEngine
 from engines.local.classifier import LocalClassifier
 from engines.local.corrections import Corrections
 from engines.local.difficulty import Difficulties
+from engines.local.entailment import Entailment
 from engines.local.intents import Intents
 from engines.local.taught.keeping import TaughtHeads
 from engines.local.writing.writer import LocalWriter
@@ -84,7 +85,7 @@ class Activities:
             Act(database, http, accounts, models.intents).run,
             write.choose,
             write.run,
-            Validate(database, hosted).run,
+            Validate(database, hosted, Entailment()).run,
             Send(database, http, accounts).run,
             Escalate(database).run,
             Sweep(database, client).run,

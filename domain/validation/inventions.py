@@ -55,7 +55,9 @@ def _offer(clause: Clause, pattern: re.Pattern[str]) -> Sentence | None:
 
 
 def _has_a_price(claim: Clause, evidence: Evidence) -> bool:
-    """Whether the evidence puts a price on this thing, and gives something else for nothing."""
+    """Whether the evidence puts a price on this thing, and gives something else for nothing. The reply may say both."""
+    if _PRICE.search(claim.sentence.plain[:600]):
+        return False
     about = claim.terms - terms(["free", "cost", "charge"])
     fits = {True: 0, False: 0}
     for source in evidence.related(about):
