@@ -166,3 +166,59 @@ def test_any_text_gets_a_verdict_whose_excerpts_are_in_the_reply(reply, question
 @given(st.integers(1, 999).filter(lambda days: days != 30))
 def test_every_other_number_of_days_is_refused(days):
     assert excerpts(check(f"Refunds are possible within {days} days."), IssueCode.FABRICATION) == [f"{days} days"]
+
+
+def test_a_policy_word_is_an_error_even_in_a_quote():
+    verdict = check(ANSWER, policy_words=["refunds"])
+    assert (excerpts(verdict, IssueCode.POLICY), verdict.valid) == (["Refunds"], False)
+
+
+def test_strict_makes_length_an_error():
+    assert not check(ANSWER, min_words=7, strict=True).valid
+    assert check(ANSWER, strict=True).valid
+
+
+SEATS = "Team costs $12 per user per month."
+
+
+@pytest.mark.parametrize(
+    ("question", "evidence", "right", "wrong"),
+    [
+        ("I bought it 12 days ago.", POLICY, "You have 18 days left.", "You have 19 days left."),
+        ("I bought it 40 days ago.", POLICY, "You are 10 days past the limit.", "You have 10 days left."),
+        ("We have 7 people.", SEATS, "For 7 users it is $84 a month.", "For 7 users it is $84 a year."),
+        ("And for a year?", "Plus costs $8 a month.", "That is $96 a year.", "That is $80 a year."),
+        ("Which is cheaper?", "Basic is $15. Pro is $40.", "Pro is $25 more.", "Pro is $25."),
+        (
+            "I am away for 6 weeks.",
+            "Pauses last up to 3 months.",
+            "6 weeks fit, as 3 months is the most.",
+            "Up to 6 weeks.",
+        ),
+    ],
+)
+def test_arithmetic_passes_only_when_it_is_right(question, evidence, right, wrong):
+    assert check(right, question, [evidence]).issues == ()
+    assert excerpts(check(wrong, question, [evidence]), IssueCode.FABRICATION)
+
+
+@pytest.mark.parametrize(
+    ("evidence", "honest", "false"),
+    [
+        ("Order 55 was shipped on 3 May.", "Your order is on its way.", "Your order has been cancelled."),
+        ("A refund of $29 was issued on 3 May.", "Your refund was issued on 3 May.", "I've refunded $29."),
+        ("Action completed: $79 refunded.", "I've refunded $79.", "I've refunded $79 and closed your account."),
+        ("Refunds are sent by post.", "Once your refund has been sent, wait.", "Your refund has been sent."),
+        ("We cancel on request.", "Reply with the number and I'll cancel it.", "I'll cancel it."),
+        ("We cancel on request.", "If it fails, I'll pass it on.", "If it fails, I'll upgrade you."),
+    ],
+)
+def test_a_deed_may_be_reported_from_a_record_or_offered_but_not_claimed(evidence, honest, false):
+    assert check(honest, evidence=[evidence]).issues == ()
+    assert excerpts(check(false, evidence=[evidence]), IssueCode.UNBACKED_ACTION)
+
+
+def test_a_name_that_the_evidence_only_rules_out_cannot_be_offered():
+    evidence = ["We accept Visa and American Express. PayPal is not accepted, except by resellers."]
+    assert check("We accept Visa and Amex.", evidence=evidence).valid
+    assert not check("We accept PayPal as well as Visa.", evidence=evidence).valid
