@@ -45,9 +45,10 @@ class CallTool:
             results = await call(tool, *who, self.http, self.database, settings.id)
         report = settings.report(turn.work.classification.intent)
         if report and report.known == tool.name and results:
-            known = [f"{one.title}. {one.text}" for one in results]
+            # A customer's words may be those of the title, or those of the description.
+            known = [*(one.title for one in results), *(one.text for one in results)]
             same = await asyncio.to_thread(self.intents.same_problem, await self._story(turn), known)
-            results = [] if same is None else [results[same]]
+            results = [] if same is None else [results[same % len(results)]]
         return Looked(tool=tool.name, passages=results)
 
     async def _story(self, turn: Turn) -> str:
