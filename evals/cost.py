@@ -21,10 +21,12 @@ from engines.hosted.forms import Answer, label_among
 from engines.hosted.material import material
 from engines.hosted.prices import cost
 from engines.local.classifier import LocalClassifier
+from engines.local.difficulty import Difficulties
 from evals.reading import read_cases
 from evals.retrieve import Question
 from integrations.environment import cache, secret
 from prompts.render import to_classify, to_write
+from retrieval.encoders import Encoder
 from retrieval.library import Library
 from retrieval.search import Search
 from retrieval.shelf import Shelf
@@ -92,9 +94,12 @@ def per_resolved(cases: list[Sized], scenario: Scenario, models: HostedModels) -
     return total / (scenario.resolved * sum(case.answerable for case in cases))
 
 
-async def _sized(library: Library, classifier: LocalClassifier, settings: Settings, case: Question) -> Sized:
+async def _sized(
+    library: Library, classifier: LocalClassifier, difficulties: Difficulties, settings: Settings, case: Question
+) -> Sized:
     thread = Thread(messages=(Said(subject=case.subject, text=case.question),))
     local = await asyncio.to_thread(classifier.classify, thread)
+    signals = {*local.signals, *await asyncio.to_thread(difficulties.signals, thread)}
     passages = tuple(await library.passages(settings, settings.reader(None), case.query))
     brief = Brief(question=case.question, subject=case.subject, passages=passages, category=local.category)
     replied = "".join(passage.text for passage in passages)[:_EARLIER_REPLY_CHARACTERS]
@@ -106,7 +111,7 @@ async def _sized(library: Library, classifier: LocalClassifier, settings: Settin
     )
     return Sized(
         answerable=bool(case.gold_ids),
-        by_sword=writers(settings.models, brief, local.confidence, local.signals)[0] == "sword",
+        by_sword=writers(settings.models, brief, local.confidence, signals)[0] == "sword",
         classify=sorting // BYTES_A_TOKEN if needs_needle(settings.models, local) else 0,
         write=write,
         follow_up=follow_up,
@@ -120,7 +125,8 @@ async def _size_all(url: str, tenant: str, questions: list[Question], models: Ho
         own = settings.models.model_copy(update={"needle": models.needle, "sword": models.sword})
         settings = settings.model_copy(update={"models": own})
         library, classifier = Library(Search(Shelf(database, cache(), secret))), LocalClassifier(cache())
-        return [await _sized(library, classifier, settings, question) for question in questions]
+        difficulties = Difficulties(Encoder(cache()), cache())
+        return [await _sized(library, classifier, difficulties, settings, question) for question in questions]
 
 
 def _model(name: str) -> HostedModel:
