@@ -17,10 +17,11 @@ _FUSED = "com.microsoft"
 
 def _plain(name: str) -> str:
     """Early checkpoints have TensorFlow's names for a normalisation's weights."""
-    return name.removeprefix("bert.").replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")
+    name = name.removeprefix("bert.").removeprefix("deberta.")
+    return name.replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")
 
 
-class _Graph:
+class Graph:
     def __init__(self, checkpoint: Path) -> None:
         self.config = json.loads((checkpoint / "config.json").read_bytes())
         saved = (item for file in sorted(checkpoint.glob("model*.safetensors")) for item in load_file(file).items())
@@ -60,9 +61,12 @@ class _Graph:
         self.nodes[-1].output.append("unused_mask")  # The operator insists on a second output.
         return output
 
-    def layer(self, hidden: str, name: str) -> str:
-        parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
-        attended = self.node(
+    def gelu(self, value: str, layer: str) -> str:
+        return self.node("BiasGelu", self.times(value, layer), self.weight(f"{layer}.bias"), domain=_FUSED)
+
+    def attention(self, hidden: str, name: str) -> str:
+        parts = [f"{name}.{part}" for part in ("query", "key", "value")]
+        return self.node(
             "Attention",
             hidden,
             self.weight(*(f"{part}.weight" for part in parts), transpose=True),
@@ -70,10 +74,10 @@ class _Graph:
             domain=_FUSED,
             num_heads=self.config["num_attention_heads"],
         )
-        hidden = self.residual(attended, hidden, f"{name}.attention.output")
-        wide = self.times(hidden, f"{name}.intermediate.dense")
-        wide = self.node("BiasGelu", wide, self.weight(f"{name}.intermediate.dense.bias"), domain=_FUSED)
-        return self.residual(wide, hidden, f"{name}.output")
+
+    def layer(self, hidden: str, name: str) -> str:
+        hidden = self.residual(self.attention(hidden, f"{name}.attention.self"), hidden, f"{name}.attention.output")
+        return self.residual(self.gelu(hidden, f"{name}.intermediate.dense"), hidden, f"{name}.output")
 
     def output(self, blueprint: Blueprint) -> str:
         """A cross-encoder's logit, or a sentence encoder's pooled token vectors."""
@@ -85,12 +89,14 @@ class _Graph:
         first_token = self.node("Gather", hidden, self.constant(np.array(0)), axis=1)
         if blueprint.role == "encoder":
             return first_token
+        return self.head(first_token)
+
+    def head(self, first_token: str) -> str:
         return self.linear(self.node("Tanh", self.linear(first_token, "pooler.dense")), "classifier")
 
 
-def convert(checkpoint: Path, target: Path, blueprint: Blueprint) -> None:
+def convert(graph: Graph, target: Path, blueprint: Blueprint) -> None:
     """The graph has no attention mask: it takes one unpadded text at a time, which is as fast as a batch."""
-    graph = _Graph(checkpoint)
     output = helper.make_tensor_value_info(graph.output(blueprint), TensorProto.FLOAT, [1, "width"])
     inputs = [helper.make_tensor_value_info(name, TensorProto.INT32, [1, "tokens"]) for name in ("ids", "types")]
     model = helper.make_model(

@@ -24,6 +24,22 @@ _POOLINGS: dict[str, Pooling] = {
     "max": "max",
     "max_tokens": "max",
 }
+# The settings that `retrieval.deberta` takes for granted.
+_DEBERTA_V3 = {
+    "model_type": "deberta-v2",
+    "relative_attention": True,
+    "pos_att_type": ["p2c", "c2p"],
+    "share_att_key": True,
+    "norm_rel_ebd": "layer_norm",
+    "position_buckets": 256,
+    "max_position_embeddings": 512,
+    "max_relative_positions": -1,
+    "position_biased_input": False,
+    "type_vocab_size": 0,
+    "pooler_hidden_act": "gelu",
+    "conv_kernel_size": None,
+    "embedding_size": None,
+}
 
 
 class Blueprint(Value):
@@ -59,7 +75,7 @@ def read_blueprint(checkpoint: Path, name: str) -> Blueprint:
     return Blueprint(
         role=role,
         architecture=config.get("model_type", "sentence-transformers"),
-        onnx=bool(pooling) and plain and _is_plain_bert(checkpoint, config),
+        onnx=bool(pooling) and plain and _has_a_graph(checkpoint, config, role),
         pooling=pooling or "mean",
         max_tokens=int(min(limit, _RERANKER_TOKENS) if role == "reranker" else limit),
         lower_case=bool(reading.get("do_lower_case")),
@@ -85,9 +101,10 @@ def _refuse_code(checkpoint: Path, config: Settings, modules: list[Settings]) ->
         raise BadInput("It refers to files outside itself. Save it whole, with any adapter merged in.")
 
 
-def _is_plain_bert(checkpoint: Path, config: Settings) -> bool:
+def _has_a_graph(checkpoint: Path, config: Settings, role: Role) -> bool:
+    is_deberta_v3 = all(config.get(key) == value for key, value in _DEBERTA_V3.items())
     return (
-        config.get("model_type") == "bert"
+        (config.get("model_type") == "bert" or (is_deberta_v3 and role == "reranker"))
         and config.get("hidden_act", "gelu") == "gelu"
         and config.get("position_embedding_type", "absolute") == "absolute"
         and not config.get("is_decoder")

@@ -73,7 +73,7 @@ def require_extra(need: str) -> None:
 def _usable(checkpoint: Path, name: str) -> Blueprint:
     blueprint = read_blueprint(checkpoint, name)
     if not blueprint.onnx:
-        require_extra(f"Only plain BERT models run on ONNX Runtime. This {blueprint.architecture} model")
+        require_extra(f"Only plain BERT and DeBERTa-v3 run on ONNX Runtime. This {blueprint.architecture} model")
     return blueprint
 
 
@@ -82,9 +82,11 @@ def _build(checkpoint: Path, name: str, folder: Path) -> None:
     checkpoints.require_weights(checkpoint)
     folder.mkdir()
     if blueprint.onnx:
-        from retrieval.bert import convert  # A slow import.
+        from retrieval.bert import Graph, convert  # A slow import.
+        from retrieval.deberta import DebertaGraph
 
-        convert(checkpoint, folder / "model.onnx", blueprint)
+        graph = Graph(checkpoint) if blueprint.architecture == "bert" else DebertaGraph(checkpoint)
+        convert(graph, folder / "model.onnx", blueprint)
         shutil.copyfile(checkpoint / "tokenizer.json", folder / "tokenizer.json")
     else:
         checkpoints.copy(checkpoint, folder)

@@ -29,6 +29,7 @@ from engines.local.difficulty import Difficulties
 from engines.local.entailment import Entailment
 from engines.local.intents import Intents
 from engines.local.taught.keeping import TaughtHeads
+from engines.local.writing.confidence import READER
 from engines.local.writing.writer import LocalWriter
 from engines.triage import Triage
 from integrations.environment import cache, secret
@@ -57,7 +58,7 @@ class Models:
             LocalClassifier(cache()),
             Difficulties(encoder, cache()),
             Intents(encoder),
-            LocalWriter(encoder, reranker),
+            LocalWriter(encoder, reranker, Reranker(cache(), READER)),
         )
 
 

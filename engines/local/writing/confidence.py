@@ -1,98 +1,112 @@
-"""How likely each excerpt is to answer a question: logistic regression on the two models and a few cues."""
+"""How likely each excerpt is to answer a question: logistic regression on three models and a few cues."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from domain.knowledge import Passage
 from domain.wording import wording
+from engines.local.writing.candidates import Candidate
 from engines.local.writing.excerpts import instructions, shows
-from engines.local.writing.question import Question, asks, is_opposite, keywords
+from engines.local.writing.question import Question, asks, coverage, is_opposite
+from retrieval import prose
 from retrieval.encoders import Encoder, Reranker
-from retrieval.prose import is_step, without_addresses
 from retrieval.terms import terms
 
-# Each costs about 25 ms of CPU, and the answer is seldom further down.
-CANDIDATES = 6
+# Slower than the search's reranker, and better at telling an answer from a text on the same subject.
+READER = "mixedbread-ai/mxbai-rerank-xsmall-v1"
+WEIGHTS = wording("engines.local.writing", "writer_weights")
+# The reader costs about 60 ms of CPU for each.
+_FINALISTS = 5
+_SENTENCES = 3
 # What the models give a passage on another subject. It stands in for candidates that a small index lacks.
 _UNRELATED_LOGIT, _UNRELATED_COSINE = -11.0, 0.1
+_USUAL_CANDIDATES = 8
 _NAME = re.compile(r"(?<=[\w,] )[A-Z]\w+")
-_MODEL = wording("engines.local.writing", "writer_weights")
 
 Numbers = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
-class Candidate:
-    passage: Passage
-    excerpt: str
+class Finalist:
+    candidate: Candidate
+    features: dict[str, float]
+    """`docs/writer.md` says what each means."""
 
-    @property
-    def heading(self) -> str:
-        return (self.passage.title, *self.passage.headings)[-1]
-
-    @property
-    def step(self) -> int | None:
-        """Its number, if the passage is one step of a procedure that is too long for a section."""
-        number = re.search(r"\d+", self.heading)
-        return int(number[0]) if number and is_step(self.heading) else None
-
-    @property
-    def text(self) -> str:
-        """As the models read it, which is how the index holds a window."""
-        return f"{' > '.join((self.passage.title, *self.passage.headings))}\n{without_addresses(self.excerpt)}"
+    def confidence(self, model: Mapping[str, Any] = WEIGHTS) -> float:
+        odds = model["bias"] + sum(weight * self.features[name] for name, weight in model["weights"].items())
+        return float(1 / (1 + np.exp(-odds)))
 
 
-def coverage(question: str, text: str) -> float:
-    """The share of the question's keywords that the text has."""
-    wanted = set(terms(" ".join(keywords(question))))
-    return len(wanted.intersection(terms(text))) / max(len(wanted), 1)
+@dataclass(frozen=True)
+class Judges:
+    encoder: Encoder
+    reranker: Reranker
+    reader: Reranker
+
+    def finalists(self, question: Question, candidates: Sequence[Candidate]) -> list[Finalist]:
+        """The two small models pick a few, and the reader sees only those."""
+        if not (question.request and candidates):
+            return []
+        texts = [one.text for one in candidates]
+        logits = self.reranker.score(question.request, texts)
+        vectors = self.encoder.embed([question.request, question.story, *texts])
+        query = vectors[0] + vectors[1] / 2
+        cosines = vectors[2:] @ query / np.linalg.norm(query)
+        promise = 0.2 * logits + 6 * cosines - 0.6 * np.log1p([one.place for one in candidates])
+        best = [at for at in np.argsort(-promise) if _could_answer(question, candidates[at])][:_FINALISTS]
+        readings = self.reader.score(question.setting, [texts[at] for at in best])
+        shared = {
+            "usual_relevance": _usual(logits.tolist(), _UNRELATED_LOGIT),
+            "usual_similarity": _usual(cosines.tolist(), _UNRELATED_COSINE),
+        }
+        found = []
+        for at, reading in zip(best, readings, strict=True):
+            scores = {
+                "relevance": logits[at],
+                "similarity": cosines[at],
+                "reading": reading,
+                "relevance_behind": logits.max() - logits[at],
+                "reading_behind": readings.max() - reading,
+                "best_sentence": (self.encoder.embed(_likely_sentences(question, candidates[at])) @ vectors[0]).max(),
+            }
+            features = scores | shared | _cues(question, candidates[at])
+            found.append(Finalist(candidates[at], {name: float(value) for name, value in features.items()}))
+        return found
 
 
-def confidences(question: Question, candidates: Sequence[Candidate], encoder: Encoder, reranker: Reranker) -> Numbers:
-    found = features(question, candidates, encoder, reranker)
-    odds = _MODEL["bias"] + sum(weight * found[name] for name, weight in _MODEL["weights"].items())
-    return np.where([could_answer(question, one) for one in candidates], 1 / (1 + np.exp(-odds)), 0.0)
-
-
-def could_answer(question: Question, candidate: Candidate) -> bool:
+def _could_answer(question: Question, candidate: Candidate) -> bool:
     """However close the subject, text without a price does not say what something costs."""
     if asks("price", question.request) and not shows("money", candidate.excerpt):
+        return False
+    # Otherwise "and for teams?" would get the last reply again.
+    if question.follow_up and not coverage(question.follow_up, candidate.text):
         return False
     return not is_opposite(question.request, candidate.heading)
 
 
-def features(
-    question: Question, candidates: Sequence[Candidate], encoder: Encoder, reranker: Reranker
-) -> dict[str, Numbers]:
-    """`writer_weights.toml` says what each means. The candidates come in the search's order."""
-    texts = [one.text for one in candidates]
-    logits = reranker.score(question.request, texts)
-    vectors = encoder.embed([question.request, question.story, *texts])
-    query = vectors[0] + vectors[1] / 2
-    cosines = vectors[2:] @ query / np.linalg.norm(query)
+def _likely_sentences(question: Question, candidate: Candidate) -> list[str]:
+    """An answer that is one sentence of a long excerpt hardly moves the excerpt's vector."""
+    found = [one for one in prose.sentences(prose.without_addresses(candidate.excerpt)) if len(one.split()) > 2]
+    return sorted(found, key=lambda one: -coverage(question.story, one))[:_SENTENCES] or [candidate.excerpt]
+
+
+def _cues(question: Question, candidate: Candidate) -> dict[str, float]:
     names = set(terms(" ".join(_NAME.findall(question.request))))
-    documents = [one.passage.citation for one in candidates]
-    columns = {
-        "relevance": logits,
-        "similarity": cosines,
-        "usual_relevance": _usual(logits.tolist(), _UNRELATED_LOGIT),
-        "usual_similarity": _usual(cosines.tolist(), _UNRELATED_COSINE),
-        "behind": logits.max() - logits,
-        "rank": np.log1p(np.arange(len(texts))),
-        "agreement": [documents.count(document) / CANDIDATES for document in documents],
-        "coverage": [coverage(question.request, text) for text in texts],
-        "missing_name": [not names.issubset(terms(text)) for text in texts],
-        "missing_steps": [asks("how_to", question.request) and not instructions(one.excerpt) for one in candidates],
-        "length": np.log([min(len(text.split()), 150) for text in texts]),
+    words = prose.without_addresses(candidate.excerpt)
+    return {
+        "place": np.log1p(candidate.place),
+        "missing_name": not names.issubset(terms(candidate.text)),
+        "missing_steps": asks("how_to", question.request) and not instructions(candidate.excerpt),
+        "missing_figure": asks("figure", question.request) and not shows("figure", words),
+        "coverage": coverage(question.request, candidate.text),
     }
-    return {name: np.zeros(len(texts)) + column for name, column in columns.items()}
 
 
 def _usual(scores: list[float], unrelated: float) -> float:
-    """The mean of the weaker half. A large help centre has a close passage for any question."""
-    padded = scores + [unrelated] * (CANDIDATES - len(scores))
-    return float(np.mean(sorted(padded)[: CANDIDATES // 2]))
+    """The mean of the weakest. A large help centre has a close passage for any question."""
+    padded = scores + [unrelated] * (_USUAL_CANDIDATES - len(scores))
+    return float(np.mean(sorted(padded)[: _USUAL_CANDIDATES // 2]))

@@ -60,7 +60,7 @@ def excerpts(text: str, room: int = 2 * MAX_WORDS) -> list[str]:
             # Steps are what the sentences before them lead up to, so they are worth a longer reply.
             promised = is_procedure(unit.blocks[0])
             most = room if promised and not any(map(is_procedure, blocks)) and unit is units[start + 1] else limit
-            if first.part or unit.part or _words(*blocks, *unit.blocks) > most:
+            if first.part or unit.part or word_count(*blocks, *unit.blocks) > most:
                 break
             blocks += unit.blocks
         if any(map(is_procedure, blocks)) or instructions("\n".join(blocks)):
@@ -80,7 +80,7 @@ def _warnings(others: list[str], quoted: list[str]) -> list[str]:
     return [block for block in dict.fromkeys(wanted) if block not in quoted]
 
 
-def _words(*blocks: str) -> int:
+def word_count(*blocks: str) -> int:
     return sum(len(prose.without_addresses(block).split()) for block in blocks)
 
 
@@ -100,7 +100,7 @@ def _units(blocks: list[str], limit: int, room: int) -> Iterator[_Unit]:
     starts = [at for at, block in enumerate(blocks) if is_step_heading(block)]
     if len(starts) > 1:
         yield from _units(blocks[: starts[0]], limit, room)
-        cuts = starts[:1] if _words(*blocks[starts[0] :]) <= room else starts
+        cuts = starts[:1] if word_count(*blocks[starts[0] :]) <= room else starts
         yield from (_Unit(tuple(blocks[start:end])) for start, end in pairwise([*cuts, len(blocks)]))
         return
     groups: list[list[str]] = []
@@ -110,7 +110,7 @@ def _units(blocks: list[str], limit: int, room: int) -> Iterator[_Unit]:
         else:
             groups.append([block])
     for group in groups:
-        if _words(*group) <= limit or any(map(is_procedure, group)) or instructions("\n".join(group)) > 1:
+        if word_count(*group) <= limit or any(map(is_procedure, group)) or instructions("\n".join(group)) > 1:
             yield _Unit(tuple(group))
         else:
             yield from _divided(group, limit)
@@ -140,7 +140,7 @@ def _divided(group: list[str], limit: int) -> Iterator[_Unit]:
             case Kind.BULLETS:
                 for piece in _runs(prose.items(block), "\n", limit):
                     yield _Unit((*lead, piece, *warnings), part=True)
-            case Kind.PARAGRAPH if _words(block) > limit:
+            case Kind.PARAGRAPH if word_count(block) > limit:
                 yield from (_Unit((piece, *warnings)) for piece in _runs(prose.sentences(block), " ", limit))
             case _ if not block.endswith(":") and block not in warnings:
                 yield _Unit((*lead, block, *warnings))
@@ -150,7 +150,7 @@ def _runs(pieces: list[str], joint: str, limit: int) -> Iterator[str]:
     held: list[str] = []
     for piece in pieces:
         room = limit if shows("leans_back", piece) else limit * 2 // 3
-        if held and _words(*held, piece) > room:
+        if held and word_count(*held, piece) > room:
             yield joint.join(held)
             held = []
         held.append(piece)

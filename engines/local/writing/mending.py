@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection
 
 from domain.wording import wording
-from engines.local.writing.confidence import coverage
 from engines.local.writing.excerpts import is_warning, shows, without_empty_promises
+from engines.local.writing.question import coverage
 from retrieval import prose
 from retrieval.prose import Kind
 

@@ -1,12 +1,16 @@
 """What stands around a quotation: a greeting, its subject, whether there is more, and its source."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 from domain.accounts import Account
+from domain.drafts import WARNINGS, Brief
+from domain.knowledge import Citation
 from domain.wording import wording
-from engines.local.writing.confidence import Candidate, coverage
+from engines.local.writing.candidates import Candidate
 from engines.local.writing.excerpts import is_step_heading, shows
 from engines.local.writing.mending import EM_DASH, without_dashes
+from engines.local.writing.question import coverage
 from engines.local.writing.references import anchored
 from retrieval import prose
 from retrieval.prose import Kind
@@ -14,8 +18,16 @@ from retrieval.prose import Kind
 _WORDING = wording("engines.local.writing", "writer")
 
 
-def reply(candidate: Candidate, quotation: str, account: Account | None, refused: Collection[str]) -> str:
-    """`quotation` is the candidate's excerpt as mended. Each part is the first wording that was not refused."""
+@dataclass(frozen=True)
+class Quotation:
+    body: str
+    source: str
+    """The line that cites it."""
+    citation: Citation
+
+
+def quotation(excerpts: Sequence[tuple[Candidate, str]], refused: Collection[str], *, headed: bool) -> Quotation:
+    """From one document's excerpts, each with its text as mended. A part is its first wording that was not refused."""
 
     def allowed(*wordings: str) -> str:
         return next((text for text in wordings if not any(fault in text for fault in refused)), "")
@@ -23,14 +35,27 @@ def reply(candidate: Candidate, quotation: str, account: Account | None, refused
     def plain(text: str) -> str:
         return without_dashes(text) if EM_DASH in refused else text
 
-    title, url = plain(candidate.passage.title), candidate.passage.url
+    first = excerpts[0][0]
+    parts = []
+    for candidate, text in excerpts:
+        if candidate is first or candidate.heading != first.heading:
+            parts.append(allowed(plain(_heading(candidate, text, always=headed or candidate is not first))))
+        parts.append(allowed(anchored(text)) or text)
+    parts.append(allowed(_more(excerpts[-1][0])))
+    title, url = plain(first.passage.title), first.passage.url
     source = _WORDING["source_with_url" if url else "source"].format(title=title, url=url)
+    source = allowed(source) or _WORDING["source"].format(title=url or title)
+    return Quotation("\n\n".join(filter(None, parts)), source, first.passage.citation)
+
+
+def reply(quotations: Sequence[Quotation], brief: Brief) -> str:
+    """Each answer once, and each source once, at the end."""
+    opening = greeting(brief.account) if brief.greet else ""
+    faults = (issue.excerpt for one in brief.refusals for issue in one.verdict.issues if issue.code not in WARNINGS)
     parts = [
-        allowed(greeting(account)),
-        allowed(plain(_heading(candidate, quotation))),
-        allowed(anchored(quotation)) or quotation,
-        allowed(_more(candidate)),
-        allowed(source) or _WORDING["source"].format(title=url or title),
+        "" if any(fault and fault in opening for fault in faults) else opening,
+        *dict.fromkeys(one.body for one in quotations),
+        "\n".join(dict.fromkeys(one.source for one in quotations)),
     ]
     return "\n\n".join(filter(None, parts))
 
@@ -47,12 +72,13 @@ def greeting(account: Account | None) -> str:
     return str(_WORDING["greeting"].format(name=names[0]))
 
 
-def _heading(candidate: Candidate, quotation: str) -> str:
+def _heading(candidate: Candidate, quotation: str, *, always: bool) -> str:
     """The heading, where the quotation does not say for itself what it is about."""
     heading = candidate.heading
     first = prose.blocks(quotation)[0]
     needed = (
-        shows("verdict", quotation)
+        always
+        or shows("verdict", quotation)
         or shows("leans_back", quotation)
         or prose.is_step(heading)
         or prose.kind(first) not in (Kind.PARAGRAPH, Kind.NOTE)

@@ -1,81 +1,77 @@
-"""The local writer: quotes the passage that answers, with its citation, or abstains."""
+"""The local writer: quotes the passage that answers one question, or abstains."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from domain.drafts import WARNINGS, Brief, Draft, IssueCode
+from domain.drafts import WARNINGS, Abstention, Brief, IssueCode
 from domain.knowledge import Passage
-from domain.replies import Replies
-from engines.local.writing.confidence import CANDIDATES, Candidate, confidences, coverage
-from engines.local.writing.excerpts import MAX_WORDS, excerpts, without_empty_promises
+from domain.outcomes import Reason
+from engines.local.writing.candidates import Candidate, candidates
+from engines.local.writing.choice import chosen
+from engines.local.writing.confidence import Finalist, Judges
+from engines.local.writing.disagreement import disagree
 from engines.local.writing.mending import mend
-from engines.local.writing.question import Question, asks, read_question
-from engines.local.writing.reply import reply
-from retrieval import prose
+from engines.local.writing.question import Question, read_question
+from engines.local.writing.reply import Quotation, quotation
 from retrieval.encoders import Encoder, Reranker
 
-# Room in a reply for its greeting, heading and source.
-_FRAME_WORDS = 25
+# Of two documents that both answer, the second is held back by its lower place. So it needs only this share.
+_ALSO_ANSWERS = 0.5
+_SAME_QUESTION = 0.75
+
+
+@dataclass(frozen=True)
+class Reading:
+    question: Question
+    candidates: list[Candidate]
+    finalists: list[Finalist]
 
 
 class LocalWriter:
     """Calls block, and keep no state, so threads may share one writer."""
 
-    def __init__(self, encoder: Encoder, reranker: Reranker) -> None:
-        self._encoder = encoder
-        self._reranker = reranker
+    def __init__(self, encoder: Encoder, reranker: Reranker, reader: Reranker) -> None:
+        self._judges = Judges(encoder, reranker, reader)
 
-    def write(self, brief: Brief, rules: Replies) -> Draft | None:
-        question, found = candidates(brief, max(rules.max_words - _FRAME_WORDS, _FRAME_WORDS))
-        if not question.request or not found:
-            return None
-        # Excerpts are judged as their authors wrote them, so that a refusal changes the wording and not the answer.
-        sureness = confidences(question, found, self._encoder, self._reranker)
-        sure = [found[at] for at in (-sureness).argsort(kind="stable") if sureness[at] >= rules.min_confidence]
-        sent_back = {refusal.draft.text for refusal in brief.refusals}
-        for candidate in _from_the_first_step(sure, question):
-            refused = _refused(brief, candidate.passage)
-            if quotation := mend(_without_last_tips(candidate, question), refused, question.request):
-                text = reply(candidate, quotation, brief.account, refused)
-                if text not in sent_back:
-                    return Draft(text=text, citations=(candidate.passage.citation,), engine="local")
-        return None
+    def read(self, brief: Brief, room: int) -> Reading:
+        """Excerpts are judged as their authors wrote them, so that a refusal changes the wording and not the answer."""
+        best = "\n".join(Candidate(passage, passage.text).text for passage in brief.passages[:3])
+        question = read_question(brief.question, brief.subject, best, brief.history)
+        found = candidates(question, brief.passages, room)
+        return Reading(question, found, self._judges.finalists(question, found))
 
+    def quote(self, brief: Brief, least: float, room: int, *, headed: bool = False) -> list[Quotation] | Abstention:
+        """Each quotation that has at least this confidence, best first. `headed` ones always name their subject."""
+        reading = self.read(brief, room)
+        ranked = sorted(reading.finalists, key=lambda one: -one.confidence())
+        sure = [one for one in ranked if one.confidence() >= least]
+        if sure and _is_disputed(reading.question, ranked):
+            return Abstention(reason=Reason.SOURCES_DISAGREE)
+        found = []
+        for one in sure:
+            excerpts = chosen(reading.question, one, ranked, reading.candidates, room)
+            refused = _refused(brief, one.candidate.passage)
+            mended = [(part, mend(part.excerpt, refused, reading.question.request)) for part in excerpts]
+            if all(text for _, text in mended):
+                found.append(quotation([(part, text) for part, text in mended if text], refused, headed=headed))
+        return found or Abstention()
 
-def candidates(brief: Brief, room: int = 2 * MAX_WORDS) -> tuple[Question, list[Candidate]]:
-    """The question, and from each of the first passages the excerpt that has most of its words."""
-    best = "\n".join(Candidate(passage, passage.text).text for passage in brief.passages[:3])
-    question = read_question(brief.question, brief.subject, best)
-    found = []
-    for passage in brief.passages:
-        if options := [Candidate(passage, excerpt) for excerpt in excerpts(passage.text, room)]:
-            found.append(max(options, key=lambda one: coverage(question.request, one.text)))
-    return question, found[:CANDIDATES]
-
-
-def _from_the_first_step(sure: list[Candidate], question: Question) -> list[Candidate]:
-    """Someone who asks how to do the whole of a procedure needs its beginning, not its best-worded step."""
-    if not sure or sure[0].step is None or not asks("how_to", question.request):
-        return sure
-    best = sure[0]
-    steps = [
-        one
-        for one in sure
-        if one.step is not None
-        and (one.passage.citation, one.passage.headings[:-1]) == (best.passage.citation, best.passage.headings[:-1])
-        and coverage(question.request, one.text) >= coverage(question.request, best.text)
-    ]
-    return [min(steps, key=lambda one: one.step or 0), *sure]
+    def is_repeat(self, question: str, others: Sequence[str]) -> bool:
+        """Whether it asks the same as one of the others, in other words."""
+        vector, *vectors = self._judges.encoder.embed([question, *others])
+        return any(vector @ other >= _SAME_QUESTION for other in vectors)
 
 
-def _without_last_tips(candidate: Candidate, question: Question) -> str:
-    """A closing tip that adds nothing to what was asked is about something else."""
-    blocks = prose.blocks(candidate.excerpt)
-    whole = coverage(question.request, candidate.text)
-    while blocks[-1].startswith("Tip:") and (rest := without_empty_promises(blocks[:-1])):
-        if coverage(question.request, replace(candidate, excerpt="\n\n".join(rest)).text) < whole:
-            break
-        blocks = rest
-    return "\n\n".join(blocks)
+def _is_disputed(question: Question, ranked: Sequence[Finalist]) -> bool:
+    """A tool's result is about this customer or this moment, so it may well differ from an article."""
+    best, *others = ranked
+    return any(
+        other.confidence() >= best.confidence() * _ALSO_ANSWERS
+        and other.candidate.passage.citation != best.candidate.passage.citation
+        and bool(other.candidate.passage.score) == bool(best.candidate.passage.score)
+        and disagree(question.request, best.candidate, other.candidate)
+        for other in others
+    )
 
 
 def _refused(brief: Brief, passage: Passage) -> set[str]:
