@@ -57,7 +57,9 @@ class LocalClassifier:
             return _classification(verdicts.among_own(own), found)
         chances = verdicts.scaled(self._chances(whole, fresh, parts, read), clues.odds(human, fresh))
         ruled_out = SILENT if cut or found.intersection(LEARNT_SIGNALS) else clues.ruled_out(human, fresh)
-        verdict = verdicts.weigh(chances, [read[part].labels for part in parts], ruled_out=ruled_out, own=own)
+        voiced = [read[part].labels for part in parts if signals.is_personal(part) or signals.asks(part)]
+        each = [read[part].labels for part in parts]
+        verdict = verdicts.weigh(chances, each, ruled_out=ruled_out, voiced=voiced, own=own)
         if verdict.category == Category.SPAM and any(map(signals.is_pitch, human)):
             found.add(Signal.VENDOR_OUTREACH)
         return _classification(verdict, found)

@@ -16,7 +16,7 @@ _TOKEN = re.compile(r"\w{1,30}|[?!$%@]")
 _BUCKETS = 2**16
 # Beside a likeness of meaning that is at most 1: the weight of the same words, and of each shared cue.
 _WORDS = 0.2
-_CUE = 0.012
+_CUE = 0.016
 _SHARPNESS = 1.5
 
 

@@ -19,6 +19,8 @@ _SURE_ENOUGH_TO_SILENCE = 0.8
 _OVERRULES: Chances = {Category.RESOLVED: 0.8, Category.FAN_MAIL: 0.9, Category.UNKNOWN: 0.9}
 # Pitches and notices are full of sentences that look like requests alone, so one of those only calls a person.
 _FORBIDS_SILENCE = 0.97
+# In a message this surely silent, a line such as "Password changed" counts only if it is in someone's own voice.
+_BEYOND_DOUBT = 0.98
 
 
 @dataclass(frozen=True)
@@ -47,14 +49,22 @@ def blended(views: Sequence[Chances]) -> Chances:
 def among_own(own: Chances) -> Verdict:
     """For a tenant that has only its own labels. What is like none of them is `unknown`."""
     chances = _joined(own, {Category.UNKNOWN: 1})
-    category = max(chances, key=chances.__getitem__)
+    category = max(own, key=chances.__getitem__) if chances[Category.UNKNOWN] < _ACTED_ON else Category.UNKNOWN
     return Verdict(category, chances[category])
 
 
 def weigh(
-    message: Chances, sentences: Sequence[Chances], *, ruled_out: Collection[str], own: Chances | None = None
+    message: Chances,
+    sentences: Sequence[Chances],
+    *,
+    ruled_out: Collection[str],
+    voiced: Sequence[Chances] = (),
+    own: Chances | None = None,
 ) -> Verdict:
-    """`ruled_out` names the silent categories that other evidence forbids. `own` is from the tenant's examples."""
+    """`ruled_out` names the silent categories that other evidence forbids.
+
+    `voiced` are the sentences in which the writer asks, or speaks of themselves. `own` is from the tenant's examples.
+    """
     if own:
         message = _joined(own, message)
         category = max(own, key=message.__getitem__)
@@ -79,7 +89,9 @@ def weigh(
         return Verdict(category, confidence)
     if category in ruled_out:
         return Verdict(Category.UNKNOWN, scaled(message, dict.fromkeys(SILENT, 0))[Category.UNKNOWN])
-    if share(message, SILENT) >= _SURE_ENOUGH_TO_SILENCE and asking < _FORBIDS_SILENCE:
+    silent = share(message, SILENT)
+    heard = voiced if silent >= _BEYOND_DOUBT else sentences
+    if silent >= _SURE_ENOUGH_TO_SILENCE and all(share(one, SUPPORT) < _FORBIDS_SILENCE for one in heard):
         return Verdict(category, max(confidence, _ACTED_ON))
     # Probably right, and not sure enough to act on, so a person looks.
     return Verdict(category, min(confidence, _ACTED_ON - 0.01))

@@ -2,7 +2,7 @@ import pytest
 
 from domain.triage import Category
 from engines.local.examples import ASIDE
-from engines.local.verdicts import Verdict, weigh
+from engines.local.verdicts import Verdict, among_own, weigh
 
 
 def chances(**given):
@@ -36,5 +36,24 @@ def test_one_sure_request_overrules_thanks():
     assert weigh(thanks, [thanks, request], ruled_out=()).category == "support_billing"
 
 
-def test_one_sure_request_in_a_pitch_calls_a_person():
-    assert weigh(chances(spam=1.0), [chances(support_access=0.99, spam=0.01)], ruled_out=()).confidence < 0.5
+@pytest.mark.parametrize(("spam", "voiced", "silenced"), [(0.95, False, False), (1, True, False), (1, False, True)])
+def test_a_sure_request_in_a_pitch_calls_a_person_unless_it_is_nobodys_and_the_pitch_is_certain(spam, voiced, silenced):
+    request = [chances(support_access=0.99, spam=0.01)]
+    verdict = weigh(chances(spam=spam, unknown=1 - spam), request, ruled_out=(), voiced=request if voiced else [])
+    assert (verdict.confidence >= 0.5) is silenced
+
+
+def test_a_tenants_label_stands_against_a_sure_request():
+    request = chances(support_billing=1.0)
+    assert weigh(request, [request], ruled_out=(), own={"sales": 0.75}) == Verdict("sales", 0.75)
+    assert weigh(request, [request], ruled_out=(), own={"sales": 0.25}) == Verdict("support_billing", 0.75)
+
+
+def test_a_tenants_examples_do_not_lift_the_guards_on_silence():
+    request = chances(support_billing=1.0)
+    assert weigh(request, [request], ruled_out=["spam"], own={"spam": 0.99}).category == "unknown"
+
+
+def test_doubt_between_a_tenants_labels_is_not_unknown():
+    assert among_own({"a": 0.25, "b": 0.2, "c": 0.2}) == Verdict("a", 0.25)
+    assert among_own({"a": 0.25, "unknown": 0.5}) == Verdict("unknown", 0.75)

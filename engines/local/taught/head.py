@@ -14,6 +14,7 @@ from retrieval.encoders import Floats
 
 _SHARPNESS = 2.5
 _WORDS = 0.1
+_KNEE = 0.1
 
 
 @dataclass(frozen=True)
@@ -28,16 +29,18 @@ class Head:
     """The examples' wording, as sparse rows."""
     weights: Floats
     calibration: Floats
-    """What turns a score into log odds against "none of these": a slope, and the score at which they are even."""
+    """The slope of log odds between labels. Then the slope of those that any label fits, and their even score."""
 
     def read(self, topics: Topics, text: str) -> dict[str, float]:
         """The chance of each label. What is left of one is the chance that none of them fits."""
         texts = [text[:KEPT_CHARACTERS]]
         wording = features.weighted_terms(texts, self.rarity).toarray()
         alike = likeness(directions(topics.embed(texts), self.centre) @ self.examples.T, (self.words @ wording.T).T)
-        slope, bar = self.calibration
-        odds = np.exp(slope * ((alike @ self.weights)[0].astype(float) - bar))
-        return dict(zip(self.labels, (odds / (1 + odds.sum())).tolist(), strict=True))
+        scores = (alike @ self.weights)[0].astype(float)
+        slope, steepness, bar = self.calibration
+        odds = np.exp(slope * evidence(scores))
+        fits = 1 / (1 + np.exp(steepness * (bar - scores.max())))
+        return dict(zip(self.labels, (fits * odds / odds.sum()).tolist(), strict=True))
 
     def packed(self) -> bytes:
         file = BytesIO()
@@ -53,6 +56,11 @@ class Head:
         rows = (arrays.pop("words").astype(np.float32), arrays.pop("columns"), arrays.pop("starts"))
         words = sparse.csr_array(rows, (len(examples), len(arrays["rarity"])))
         return cls(labels=arrays.pop("labels").tolist(), examples=examples, words=words, **arrays)
+
+
+def evidence(scores: Floats) -> Floats:
+    """Log odds rise less and less with the score: 0.1 against 0 says far more than 0.5 against 0.4."""
+    return np.arcsinh(scores / _KNEE)
 
 
 def likeness(topic: Floats, wording: Floats) -> Floats:

@@ -14,7 +14,7 @@ from engines.local import features
 from engines.local.examples import ASIDE, shipped_examples
 from engines.local.heads import cached, source_digest
 from engines.local.signals import meant
-from engines.local.taught.head import Head, likeness
+from engines.local.taught.head import Head, evidence, likeness
 from engines.local.taught.topics import Topics, directions
 from engines.local.training import ridge
 from retrieval.encoders import Floats
@@ -23,12 +23,12 @@ _RIDGE = 0.1
 # A shipped example only suggests that nothing of the tenant's is near, so it is fitted loosely.
 _BACKGROUND_RIDGE = 1.0
 # One that is this like a tenant's example gives way, or thirty shipped pitches would outvote five of the tenant's.
-_GIVES_WAY = 0.5
-# The slope and bar that serve when the examples are too few to tell, how far each usually is from that,
-# and the share of messages that are taken to have none of the labels.
-_USUAL = np.array([15.0, 0.15])
-_LEEWAY = np.array([3.0, 0.02])
-_UNLABELLED = 0.1
+_GIVES_WAY = 0.33
+# The calibration that serves when the examples are too few to tell, and how far it usually is from that.
+_USUAL = np.array([3.0, 30.0, 0.13])
+_LEEWAY = np.array([0.7, 5.0, 0.02])
+# The share of messages that are taken to have none of the labels.
+_UNLABELLED = 0.05
 _BATCH = 256
 _WORD = re.compile(r"[^\W_]+")
 
@@ -75,17 +75,21 @@ def _background(topics: Topics, cache: Path) -> tuple[list[str], Floats]:
 
 
 def _calibration(own: Floats, truth: Floats, others: Floats) -> Floats:
-    """The likeliest slope and bar, given the scores of examples that were left out of training."""
+    """The likeliest calibration, given the scores of examples that were left out of training."""
     # A label's only example has nothing to be recognised by, which says nothing of the next message.
     judged = truth @ truth.sum(axis=0) > 1
-    own, truth, others = own[judged].astype(float), truth[judged], others.astype(float)
-    right = (own * truth).sum(axis=1)
+    own, truth = own[judged].astype(float), truth[judged]
+    best, best_of_others = own.max(axis=1), others.max(axis=1).astype(float)
+    logits = evidence(own)
+    right = (logits * truth).sum(axis=1)
+    weight = _UNLABELLED * len(own) / max(len(others), 1)
 
     def loss(steps: Floats) -> float:
-        slope, bar = _USUAL + steps * _LEEWAY
-        own_total, other_total = (np.logaddexp(0, special.logsumexp(slope * (s - bar), axis=1)) for s in (own, others))
-        unlabelled = _UNLABELLED * len(own) * other_total.sum() / max(len(others), 1)
-        return float((own_total - slope * (right - bar)).sum() + unlabelled + (steps**2).sum() / 2)
+        slope, steepness, bar = _USUAL + steps * _LEEWAY
+        confused = (special.logsumexp(slope * logits, axis=1) - slope * right).sum()
+        missed = np.logaddexp(0, steepness * (bar - best)).sum()
+        claimed = np.logaddexp(0, steepness * (best_of_others - bar)).sum()
+        return float(confused + missed + weight * claimed + (steps**2).sum() / 2)
 
-    line: Floats = _USUAL + optimize.minimize(loss, np.zeros(2), method="L-BFGS-B").x * _LEEWAY
+    line: Floats = _USUAL + optimize.minimize(loss, np.zeros(3), method="L-BFGS-B").x * _LEEWAY
     return line
