@@ -42,7 +42,8 @@ def _carries_on(piece: str, asked: str, lead: str) -> bool:
         return True
     if lead:
         return bool(_RULES["plea"].search(asked)) and not asks("problem", lead)
-    return bool(_RULES["points_back"].search(asked)) or not keywords(asked)
+    bare = len(keywords(asked)) <= bool(_RULES["pronoun"].search(asked))
+    return bare or bool(_RULES["points_back"].search(asked))
 
 
 def _repeats(earlier: str, later: str) -> bool:

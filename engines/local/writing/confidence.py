@@ -24,6 +24,8 @@ _FINALISTS = 5
 _SENTENCES = 3
 # What the models give a passage on another subject. It stands in for candidates that a small index lacks.
 _UNRELATED_LOGIT, _UNRELATED_COSINE = -11.0, 0.1
+# Above these, even the weakest candidates are on the subject, which is no reason to doubt the best.
+_RELATED_LOGIT, _RELATED_COSINE = -6.0, 0.38
 _USUAL_CANDIDATES = 8
 _NAME = re.compile(r"(?<=[\w,] )[A-Z]\w+")
 
@@ -60,8 +62,8 @@ class Judges:
         best = [at for at in np.argsort(-promise) if _could_answer(question, candidates[at])][:_FINALISTS]
         readings = self.reader.score(question.setting, [texts[at] for at in best])
         shared = {
-            "usual_relevance": _usual(logits.tolist(), _UNRELATED_LOGIT),
-            "usual_similarity": _usual(cosines.tolist(), _UNRELATED_COSINE),
+            "usual_relevance": min(_usual(logits.tolist(), _UNRELATED_LOGIT), _RELATED_LOGIT),
+            "usual_similarity": min(_usual(cosines.tolist(), _UNRELATED_COSINE), _RELATED_COSINE),
         }
         found = []
         for at, reading in zip(best, readings, strict=True):
@@ -69,7 +71,7 @@ class Judges:
                 "relevance": logits[at],
                 "similarity": cosines[at],
                 "reading": reading,
-                "relevance_behind": logits.max() - logits[at],
+                "similarity_behind": cosines[best].max() - cosines[at],
                 "reading_behind": readings.max() - reading,
                 "best_sentence": (self.encoder.embed(_likely_sentences(question, candidates[at])) @ vectors[0]).max(),
             }
@@ -102,7 +104,9 @@ def _cues(question: Question, candidate: Candidate) -> dict[str, float]:
         "missing_name": not names.issubset(terms(candidate.text)),
         "missing_steps": asks("how_to", question.request) and not instructions(candidate.excerpt),
         "missing_figure": asks("figure", question.request) and not shows("figure", words),
-        "coverage": coverage(question.request, candidate.text),
+        "coverage": (covered := coverage(question.request, candidate.text)),
+        "every_word": covered == 1,
+        "length": np.log(max(len(words.split()), 1)),
     }
 
 
