@@ -10,9 +10,11 @@ from deskhand.desk import open_desk
 from integrations.environment import cache, secret
 from retrieval.encoders import Encoder, Reranker
 from retrieval.shelf import Shelf
+from tests.rig.backend import Backend
 from tests.rig.faults import Faults
 from tests.rig.home import Home
 from tests.rig.standin import serving
+from tests.rig.stripe import Stripe
 from tests.rig.tenant import SECRET, Tenant, write_folder
 from workers.dependencies import Models
 from workers.fleet import working
@@ -98,4 +100,24 @@ async def tenant(new_tenant):
 def app():
     """The tenant's own application, which receives replies on the webhook channel."""
     with serving() as standin:
+        yield standin
+
+
+@pytest.fixture
+def backend():
+    return Backend()
+
+
+@pytest.fixture
+def server(backend, monkeypatch):
+    monkeypatch.setenv("APP_SECRET", SECRET)
+    with serving(backend) as standin:
+        yield standin
+        backend.answering.set()
+
+
+@pytest.fixture
+def stripe(monkeypatch):
+    monkeypatch.setenv(Stripe.token_env, Stripe.token)
+    with Stripe() as standin:
         yield standin

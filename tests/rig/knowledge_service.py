@@ -1,11 +1,8 @@
 """What the stand-ins for Intercom, Notion and Slack share: a server, a token, planned faults and an index."""
 
-import httpx2
-
 from domain.errors import Refused
-from domain.knowledge import Document
-from domain.listings import Gone, Skipped
 from retrieval import markdown
+from tests.rig import mirror
 from tests.rig.standin import Response, serving
 
 
@@ -41,25 +38,18 @@ class KnowledgeService:
 
 
 class Mirror(dict):
-    """Documents by id, kept by the rules of `domain.listings`."""
+    """The documents of `tests.rig.mirror`, for a test that expects a sync to be refused now and then."""
 
     async def sync(self, read, source):
-        self.entries, self.error = [], None
-        known = {name: document.stamp for name, document in self.items()}
+        index, self.error = mirror.Mirror(read), None
+        index.documents = dict(self)
         try:
-            async with httpx2.AsyncClient(trust_env=False, verify=False) as http:
-                async for entry in read(source, http, known):
-                    self.entries.append(entry)
-                    if isinstance(entry, Document):
-                        self[entry.id] = entry
-                    elif isinstance(entry, Gone | Skipped):
-                        self.pop(entry.document, None)
+            await index.sync(source)
         except Refused as error:
             self.error = error
-            return self
-        mentioned = {entry.id if isinstance(entry, Document) else entry.document for entry in self.entries}
-        for name in set(self) - mentioned:
-            del self[name]
+        self.entries = index.entries
+        self.clear()
+        self.update(index.documents)
         return self
 
 

@@ -5,6 +5,9 @@ import httpx2
 from domain.knowledge import Document
 from domain.listings import Gone, Skipped, Unchanged
 
+# Made once, since each takes a while to load.
+_TRUST = httpx2.create_ssl_context()
+
 
 class Mirror:
     def __init__(self, read):
@@ -15,7 +18,7 @@ class Mirror:
     async def sync(self, source):
         known = {name: document.stamp for name, document in self.documents.items()}
         self.entries = []
-        async with httpx2.AsyncClient() as http:
+        async with httpx2.AsyncClient(trust_env=False, verify=_TRUST) as http:
             async for entry in self.read(source, http, known):
                 self.entries.append(entry)
                 if isinstance(entry, Document):

@@ -4,8 +4,6 @@ import pytest
 
 from tests.rig.backend import Backend
 from tests.rig.postgres import query, shop_database
-from tests.rig.standin import serving
-from tests.rig.stripe import Stripe
 from tests.rig.tenant import ANSWER
 
 EVA, ANA = "eva@example.com", "ana@example.com"
@@ -13,25 +11,6 @@ PLANS = {EVA: "enterprise", ANA: "solo"}
 SAML, GATED = "How do I set up SAML single sign-on?", "heron-metadata"
 EDITOR = "Is the new editor turned on for my account?"
 FLAG = {"title": "The new editor", "text": "The new editor is turned on for your account."}
-
-
-@pytest.fixture
-def backend():
-    return Backend()
-
-
-@pytest.fixture
-def server(backend):
-    with serving(backend) as standin:
-        yield standin
-        backend.answering.set()
-
-
-@pytest.fixture
-def stripe(monkeypatch):
-    monkeypatch.setenv(Stripe.token_env, Stripe.token)
-    with Stripe() as standin:
-        yield standin
 
 
 @pytest.fixture
