@@ -12,7 +12,7 @@ from retrieval.encoders import Encoder, Reranker
 from retrieval.shelf import Shelf
 from tests.rig.backend import Backend
 from tests.rig.faults import Faults
-from tests.rig.home import Home
+from tests.rig.home import Home, eventually
 from tests.rig.standin import serving
 from tests.rig.stripe import Stripe
 from tests.rig.tenant import SECRET, Tenant, write_folder
@@ -65,14 +65,16 @@ def faults(all_faults):
 
 @pytest.fixture(scope="session")
 async def desk(servers, all_faults):
-    stop = asyncio.Event()
+    models, started, stop = Models.load(), asyncio.Event(), asyncio.Event()
 
     async def work(desk):
-        async with working(desk.temporal, desk.database, Models.load(), [all_faults]):
+        async with working(desk.temporal, desk.database, models, [all_faults]):
+            started.set()
             await stop.wait()
 
     async with open_desk(servers) as desk:
         worker = asyncio.create_task(work(desk))
+        await eventually(lambda: started.is_set() or (worker.done() and worker.result()))
         yield desk
         stop.set()
         await worker
