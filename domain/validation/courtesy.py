@@ -20,10 +20,10 @@ def greeting(sentence: Sentence) -> Sentence:
 
 def strangers(text: str, known: str) -> Iterator[str]:
     """The names by which this text greets someone, and which `known` does not have."""
-    for sentence in sentences(text)[:1]:
+    for sentence in sentences(text.lstrip().partition("\n")[0])[:1]:
         names = [one for one in greeting(sentence).tokens if is_content(one.key) and terms([one.key]) - _CHATTER]
         keys = {key for one in sentences(known) for key in one.keys} if names else set()
-        yield from (text[name.start : name.end] for name in names if name.key not in keys)
+        yield from (sentence.source[name.start : name.end] for name in names if name.key not in keys)
 
 
 def is_factual(sentence: Sentence) -> bool:
