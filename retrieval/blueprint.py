@@ -60,7 +60,7 @@ def read_blueprint(checkpoint: Path, name: str) -> Blueprint:
     modules = _read(checkpoint / "modules.json") or []
     if not (config or modules):
         raise BadInput("It has no config.json. Name the folder that the model was saved to.")
-    _refuse_code(checkpoint, config, modules)
+    refuse_code(checkpoint, config, modules)
     classifies = any(one.endswith("ForSequenceClassification") for one in config.get("architectures") or ())
     role: Role = "reranker" if classifies or wrapper.get("model_type") == "CrossEncoder" else "encoder"
     if classifies and len(config.get("id2label") or range(config.get("num_labels", 2))) != 1:
@@ -90,7 +90,7 @@ def _read(file: Path) -> Any:
         raise BadInput(f"Its {file.name} is not JSON: {error}") from None
 
 
-def _refuse_code(checkpoint: Path, config: Settings, modules: list[Settings]) -> None:
+def refuse_code(checkpoint: Path, config: Settings, modules: list[Settings]) -> None:
     # An implementation with a slash in its name is a kernel, which transformers would fetch from the hub.
     kernels = any("implementation" in key and "/" in str(value) for key, value in config.items())
     foreign = any(not module["type"].startswith("sentence_transformers.") for module in modules)

@@ -6,10 +6,9 @@ from domain.drafts import Brief
 from domain.knowledge import Passage
 from domain.settings import Settings
 from domain.text import abridge
-from domain.validation.instructions import planted
-from domain.validation.sentences import sentences
 from engines.hosted.account import needed_facts
 from engines.hosted.reply import ungreeted
+from engines.local.writing.orders import without_orders
 
 # In characters. With the counts below, they bound what a long message or conversation can cost.
 _LONGEST_MESSAGE = 6_000
@@ -69,14 +68,7 @@ def is_personal(brief: Brief, settings: Settings) -> bool:
 
 def _source(place: int, passage: Passage) -> dict[str, object]:
     title = " > ".join((passage.title, *passage.headings))
-    return {"number": place, "title": title, "text": _without_orders(abridge(passage.text, _LONGEST_PASSAGE))}
-
-
-def _without_orders(text: str) -> str:
-    """The validator would refuse a reply that obeyed them, but a model that never reads them wastes no draft."""
-    for start, end in reversed([sentence.span for sentence in planted(sentences(text))]):
-        text = text[:start] + text[end:]
-    return text
+    return {"number": place, "title": title, "text": without_orders(abridge(passage.text, _LONGEST_PASSAGE))}
 
 
 def _short(text: str) -> str:

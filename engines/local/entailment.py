@@ -11,7 +11,7 @@ from domain.drafts import Issue, IssueCode
 from domain.errors import BadInput, Unavailable
 from domain.validation.premises import Statement
 from retrieval import checkpoints
-from retrieval.blueprint import Blueprint, _refuse_code
+from retrieval.blueprint import Blueprint, refuse_code
 from retrieval.holding import Holding
 from retrieval.model_cache import reading_model, require_extra
 from retrieval.networks import Network, load
@@ -58,7 +58,7 @@ def open_judge(name: str) -> Judge:
         settings = checkpoints.download(name, weights=False)
         config = json.loads((settings / "config.json").read_bytes())
         modules = settings / "modules.json"
-        _refuse_code(settings, config, json.loads(modules.read_bytes()) if modules.exists() else [])
+        refuse_code(settings, config, json.loads(modules.read_bytes()) if modules.exists() else [])
         classes = config.get("id2label") or {"0": "unnamed"}
         labels = [classes[number].lower() for number in sorted(classes, key=int)]
         checkpoints.require_weights(folder := checkpoints.download(name))
