@@ -18,6 +18,9 @@ INVOICE, CAPTIONS = "Where is my invoice?", "Do lessons have captions?"
         (f"{INVOICE} I bought a seat. Can I move it?", [INVOICE, "I bought a seat. Can I move it?"]),
         (f"{INVOICE} Is it possible to pay by card?", [INVOICE, "Is it possible to pay by card?"]),
         (f"{INVOICE} I'd like to know if you ship to Peru.", [INVOICE, "I'd like to know if you ship to Peru."]),
+        (f"I can't sign in. Also, {INVOICE}", ["I can't sign in.", INVOICE]),
+        ("I need an invoice. I also want a new seat.", ["I need an invoice.", "I also want a new seat."]),
+        ("How do I export my data and close my team?", ["How do I export my data", "How do I close my team?"]),
         (f"{INVOICE} {CAPTIONS} Can you help?", [INVOICE, CAPTIONS]),
     ],
 )
@@ -34,6 +37,7 @@ def test_separate_questions_are_told_apart(message, asked):
         f"{INVOICE} Where can I find the receipt?",
         "How do I log in? I mean, where is the page?",
         "Can I get an invoice? Where do I download it?",
+        "Where is my parcel? Is there a way to follow it?",
         "Can I pay by card? Or only by transfer?",
         "Can I add a name and an address to the invoice?",
         "I have paid and I have waited. Where is my invoice? What should I do?",

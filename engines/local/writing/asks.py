@@ -17,9 +17,13 @@ def separate_questions(text: str) -> list[str]:
     lead = ""
     for piece in _pieces(text):
         asked = _RULES["opening"].sub("", piece)
-        if not _RULES["question"].search(asked):
+        turns = bool(_RULES["another_matter"].search(piece))
+        if not (_RULES["question"].search(asked) or (turns and _RULES["wish"].search(asked))):
             lead = asked if len(asked.split()) <= _CONTEXT_WORDS and not _RULES["preamble"].search(asked) else ""
             continue
+        if turns and (asks("problem", lead) or _RULES["wish"].search(lead)) and not _RULES["points_back"].search(asked):
+            found.append((lead, [lead]))
+            lead = ""
         if _RULES["plea"].search(asked) and not lead:
             continue
         if found and (_carries_on(piece, asked, lead) or _repeats(found[-1][0], asked)):
@@ -32,7 +36,7 @@ def separate_questions(text: str) -> list[str]:
 
 def _pieces(text: str) -> Iterator[str]:
     for sentence in statements(_RULES["item"].sub("\n\n", text)):
-        first, *others = _RULES["joint"].split(sentence)
+        first, *others = _RULES["joint"].split(_RULES["two_tasks"].sub(r"\1 \2 and \1 \3", sentence))
         yield from (first, *others) if _RULES["question"].search(first) or sentence.endswith("?") else [sentence]
 
 

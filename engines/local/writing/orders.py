@@ -2,13 +2,15 @@
 
 from domain.validation.instructions import planted
 from domain.validation.sentences import sentences
+from engines.local.writing.excerpts import shows
 from retrieval import prose
 
 
 def without_orders(text: str) -> str:
-    """Cuts what the validator would refuse, and what follows it on its line, such as a closing mark."""
-    spans = [sentence.span for sentence in planted(sentences(text))]
-    for start, _ in reversed(spans):
+    """Cuts each order, and what follows it on its line."""
+    said = sentences(text)
+    spans = {one.span for one in planted(said)} | {one.span for one in said if shows("order", text[slice(*one.span)])}
+    for start, _ in sorted(spans, reverse=True):
         before = text[:start].rstrip(" ")
         opening, _, line = before.rpartition("\n")
         kept = before if any(map(str.isalpha, line)) else opening

@@ -11,7 +11,7 @@ from engines.local.writing.choice import chosen
 from engines.local.writing.confidence import Finalist, Judges
 from engines.local.writing.disagreement import disagree
 from engines.local.writing.mending import mend
-from engines.local.writing.question import Question, read_question
+from engines.local.writing.question import Question, asks, read_question
 from engines.local.writing.reply import Quotation, quotation
 from retrieval.encoders import Encoder, Reranker
 
@@ -45,6 +45,8 @@ class LocalWriter:
         reading = self.read(brief, room)
         ranked = sorted(reading.finalists, key=lambda one: -one.confidence())
         sure = [one for one in ranked if one.confidence() >= least]
+        if not sure and asks("whole", reading.question.follow_up):
+            return self.quote(brief.model_copy(update={"history": ()}), least, room, headed=headed)
         if sure and _is_disputed(reading.question, ranked):
             return Abstention(reason=Reason.SOURCES_DISAGREE)
         found = []
