@@ -60,7 +60,8 @@ class Head:
 
 def evidence(scores: Floats) -> Floats:
     """Log odds rise less and less with the score: 0.1 against 0 says far more than 0.5 against 0.4."""
-    return np.arcsinh(scores / _KNEE)
+    bent: Floats = np.arcsinh(scores / _KNEE)
+    return bent
 
 
 def likeness(topic: Floats, wording: Floats) -> Floats:
