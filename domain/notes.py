@@ -16,6 +16,8 @@ from domain.wording import wording
 _WORDS = wording("domain", "notes")
 _HEADINGS: dict[str, str] = _WORDS["headings"]
 _LINES: dict[str, str] = _WORDS["lines"]
+# A search always fills its list. Below this logit, a passage after the first is only noise in a note.
+_NEAR = -8
 
 
 def explain(reason: Reason) -> str:
@@ -25,14 +27,14 @@ def explain(reason: Reason) -> str:
 def write_note(turn: Turn, referral: Referral, *, replied: bool = False) -> str:
     recalled = turn.work.recalled
     parts = [
-        (_HEADINGS["why"], "\n".join(_why(turn, referral))),
+        (_HEADINGS["why_too" if replied else "why"], "\n".join(_why(turn, referral))),
         (_HEADINGS["summary"], referral.summary),
         (_HEADINGS["action"], "\n".join(_action(turn))),
         (_HEADINGS["customer"], "\n".join(_customer(turn))),
         (_HEADINGS["asked"], "\n".join(filter(None, [turn.subject, abridge(turn.question, 1500)]))),
         (_HEADINGS["earlier"], "\n".join(f"{one.speaker}: {_brief(one.text)}" for one in recalled.history[-4:])),
         (_HEADINGS["memory"], "\n".join(map(_exchange, recalled.memory[-3:]))),
-        (_HEADINGS["found"], "\n".join(_found(turn, referral.reason))),
+        (_HEADINGS["found"], "" if referral.reason is Reason.REPORTED else "\n".join(_found(turn, referral.reason))),
         (_HEADINGS["guidance"], "\n".join(f"{one.place}\n{indent(one.words, '  ')}" for one in turn.work.guidance)),
         *_drafts(turn, replied),
     ]
@@ -105,7 +107,8 @@ def _found(turn: Turn, reason: Reason) -> Iterator[str]:
         yield _LINES["search_failed" if reason in (Reason.STEP_FAILED, Reason.OVERDUE) else "not_searched"]
     elif not turn.work.found.passages:
         yield _LINES["nothing_found"]
-    for passage in turn.work.found.passages[:3]:
+    found = turn.work.found.passages
+    for passage in [*found[:1], *(one for one in found[1:3] if one.relevance is not None and one.relevance > _NEAR)]:
         yield passage.place
         yield f"  {_brief(passage.text)}"
 

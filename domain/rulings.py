@@ -69,7 +69,7 @@ def _rule(action: Action, request: Request) -> Granted | Ruling:
     recipient = others.pop() if action.needs_recipient and len(others) == 1 else None
     facts = facts_of(account, purchase, recipient)
     if unmet := first_unmet(action, facts, request.today):
-        detail = f"Its condition on `{unmet.condition.fact}` fails, which is {facts[unmet.condition.fact]}."
+        detail = f"A condition fails, because `{unmet.condition.fact}` is {facts[unmet.condition.fact]}."
         return Ruling(reason=Reason.ACTION_REFUSED, words=unmet.words, detail=detail)
     if action.needs_recipient and not recipient:
         if request.asked_before:
