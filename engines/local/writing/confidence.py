@@ -62,6 +62,7 @@ class Judges:
         best = [at for at in np.argsort(-promise) if _could_answer(question, candidates[at])][:_FINALISTS]
         readings = self.reader.score(question.setting, [texts[at] for at in best])
         shared = {
+            "usual_reading": readings.sum() / max(len(best), 1),
             "usual_relevance": min(_usual(logits.tolist(), _UNRELATED_LOGIT), _RELATED_LOGIT),
             "usual_similarity": min(_usual(cosines.tolist(), _UNRELATED_COSINE), _RELATED_COSINE),
         }
@@ -106,6 +107,8 @@ def _cues(question: Question, candidate: Candidate) -> dict[str, float]:
         "missing_figure": asks("figure", question.request) and not shows("figure", words),
         "coverage": (covered := coverage(question.request, candidate.text)),
         "every_word": covered == 1,
+        "missing_words": (1 - covered) * asks("yes_or_no", prose.sentences(question.request)[-1]),
+        "has_story": len(prose.sentences(question.story)) > 1,
         "length": np.log(max(len(words.split()), 1)),
     }
 
