@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from domain.conversations import Conversation, pause_left
 from domain.outcomes import Outcome
-from domain.temporal import CONVERSATION, QUEUED, ConversationRef
+from domain.temporal import QUEUED, ConversationRef
 from domain.values import Value
 from store import conversations, tenants, turns, waiting
 from store.database import Transaction
@@ -28,15 +28,7 @@ class Links(Value):
     namespace: str
 
     def workflow(self, workflow_id: str) -> str | None:
-        return self.ui and f"{self._workflows}/{quote(workflow_id)}"
-
-    def waiting(self) -> str | None:
-        query = f'`WorkflowType`="{CONVERSATION}" AND `ExecutionStatus`="Running"'
-        return self.ui and f"{self._workflows}?query={quote(query)}"
-
-    @property
-    def _workflows(self) -> str:
-        return f"{str(self.ui).rstrip('/')}/namespaces/{quote(self.namespace)}/workflows"
+        return self.ui and f"{self.ui.rstrip('/')}/namespaces/{quote(self.namespace)}/workflows/{quote(workflow_id)}"
 
 
 async def find_stuck(tx: Transaction, links: Links) -> list[Stuck]:
