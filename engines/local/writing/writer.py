@@ -15,8 +15,8 @@ from engines.local.writing.question import Question, asks, read_question
 from engines.local.writing.reply import Quotation, quotation
 from retrieval.encoders import Encoder, Reranker
 
-# Of two documents that both answer, the second is held back by its lower place. So it needs only this share.
-_ALSO_ANSWERS = 0.5
+# Of two documents that both answer, the second loses much by being second. So it needs only this share of the best.
+_ALSO_ANSWERS = 0.1
 _SAME_QUESTION = 0.75
 
 
