@@ -10,7 +10,7 @@ from domain.wording import wording
 
 class Replies(Table):
     attempts: int = Field(3, ge=1, le=10)
-    min_confidence: Probability = 0.5
+    min_confidence: Probability = 0.4
     max_age_days: Annotated[int, Field(ge=1, le=36_500)] | None = None
     min_words: int = Field(3, ge=0)
     max_words: int = Field(300, ge=1)
