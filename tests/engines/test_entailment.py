@@ -1,5 +1,3 @@
-from importlib.util import find_spec
-
 import numpy as np
 import pytest
 
@@ -66,7 +64,7 @@ def test_a_model_that_sees_no_contradiction_fails_the_trial(monkeypatch):
         try_out(MODEL)
 
 
-@pytest.mark.skipif(not find_spec("sentence_transformers"), reason="The extra is not installed.")
+@pytest.mark.torch
 def test_a_real_model_tells_a_contradiction_from_a_paraphrase():
     said = statements("Shipping is done in a week. The recipient never pays customs fees.", [PAGE])
     assert [one.excerpt for one in open_judge(MODEL).issues(list(said))] == ["The recipient never pays customs fees."]

@@ -1,5 +1,3 @@
-from importlib.util import find_spec
-
 import numpy as np
 import pytest
 
@@ -10,7 +8,6 @@ from retrieval.encoders import Encoder, Reranker
 from retrieval.prompts import Prompts
 from tests.rig.checkpoints import POSITIONS, pooled_by, write_checkpoint
 
-needs_extra = pytest.mark.skipif(not find_spec("sentence_transformers"), reason="The extra is not installed.")
 TEXTS = ["How do I get a refund?", "Invoices are under Account, then Purchases."]
 PROMPTED = {"config_sentence_transformers.json": {"prompts": {"query": "find: ", "document": "text: "}}}
 
@@ -94,7 +91,7 @@ def test_what_the_graph_cannot_compute_asks_for_the_extra(load, monkeypatch, set
         load(**settings)
 
 
-@needs_extra
+@pytest.mark.torch
 @pytest.mark.parametrize(("pooling", "onnx"), [("mean", True), ("cls", True), ("max", True), ("lasttoken", False)])
 def test_vectors_agree_with_sentence_transformers(load, tmp_path, pooling, onnx):
     from sentence_transformers import SentenceTransformer

@@ -5,10 +5,11 @@ from retrieval.encoders import RERANKER, Reranker
 from retrieval.lessons import Lesson
 from retrieval.model_cache import prepare
 
-training = pytest.importorskip("retrieval.training", exc_type=ModuleNotFoundError, reason="The extra is not installed.")
 
-
+@pytest.mark.torch
 def test_training_teaches_a_tenants_own_word_and_the_result_runs_on_onnx(reranker, tmp_path):
+    from retrieval import training
+
     right, wrong = "Invoices are under Account.", "Videos play in any browser."
     lessons = [Lesson(f"Where is blorp {number}?", (right,), (wrong,)) for number in range(32)]
     training.train(checkpoints.download(RERANKER), lessons, tmp_path / "tuned")

@@ -1,3 +1,4 @@
+import os
 from io import BytesIO
 from shutil import which
 
@@ -13,7 +14,9 @@ from integrations.formats.pdf import MAX_PAGE_BYTES, MAX_PAGES, read_pdf
 from integrations.formats.pdf.__main__ import answer
 from integrations.sources.folder import read_folder
 
-needs_tesseract = pytest.mark.skipif(not which("tesseract"), reason="Tesseract is not installed")
+needs_tesseract = pytest.mark.skipif(
+    not (which("tesseract") or os.environ.get("CI")), reason="Tesseract is not installed"
+)
 PROSE = "The light turns green when the router has found the network."
 
 
