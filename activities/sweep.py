@@ -1,5 +1,7 @@
 """The safety net: wakes conversations whose signal was lost, escalates overdue ones, and resumes re-indexing."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -23,17 +25,17 @@ class Sweep:
     async def run(self) -> None:
         failures: list[Exception] = []
         for tenant in await self.database.tenant_ids():
-            async with self.database.tenant(tenant) as tx:
-                everyone = await waiting.for_the_agent(tx)
-                index = await embeddings.index(tx)
+            everyone: list[waiting.Waiting] = []
+            with _noting(failures):
+                async with self.database.tenant(tenant) as tx:
+                    everyone = await waiting.for_the_agent(tx)
+                    changing = await embeddings.is_changing(tx)
+                if changing:
+                    await start_reindex(self.client, tenant)
             for one in everyone:
-                try:
+                with _noting(failures):
                     await self._escalate_if_overdue(tenant, one.conversation.id)
                     await wake(self.client, one.conversation)
-                except Exception as failure:  # noqa: BLE001 (one conversation must not cost the others their net)
-                    failures.append(failure)
-            if index.changing:
-                await start_reindex(self.client, tenant)
         if failures:
             raise failures[0]
 
@@ -50,3 +52,11 @@ class Sweep:
             if max(waits, default=0) > tenant.settings.timing.deadline_seconds:
                 overdue = in_hand or await turns.open_turn(tx, conversation, tenant, messages)
                 await hand_over(tx, overdue, Staff.HUMAN, Reason.OVERDUE)
+
+
+@contextmanager
+def _noting(failures: list[Exception]) -> Iterator[None]:
+    try:
+        yield
+    except Exception as failure:  # noqa: BLE001 (one tenant or conversation must not cost the others their net)
+        failures.append(failure)

@@ -31,6 +31,11 @@ async def index(tx: Transaction) -> Index:
     return Index(**await tx.one("SELECT serving, wanted FROM indexes WHERE tenant = %(tenant)s"))
 
 
+async def is_changing(tx: Transaction) -> bool:
+    row = await tx.first("SELECT serving, wanted FROM indexes WHERE tenant = %(tenant)s")
+    return row is not None and Index(**row).changing
+
+
 async def hold(tx: Transaction) -> Index:
     """For a writer of chunks: the serving encoder stays the same until the transaction ends."""
     return Index(**await tx.one("SELECT serving, wanted FROM indexes WHERE tenant = %(tenant)s FOR SHARE"))

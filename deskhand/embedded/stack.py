@@ -92,6 +92,10 @@ class Stack:
         if dead:
             servers.check_database()
             _say(f"Starting {', '.join(process.name for process in dead)}")
+            if not keep and workers:
+                from workers.dependencies import Models
+
+                Models.load()  # Here, where the progress of a first download can be seen.
             state.fleet_ready = setup
             self._launch(dead, state, servers)
         state.save(self.home)
@@ -100,10 +104,6 @@ class Stack:
         deskhand = [sys.executable, "-P", "-m", "deskhand"]
         environment = {**servers.environment(), "DESKHAND_HOME": str(self.home)}
         workers = [process for process in processes if process.name != "web"]
-        if workers:
-            from workers.dependencies import Models
-
-            Models.load()  # Here, where the progress of a first download can be seen.
         for process in processes:
             words = ["worker"] if process in workers else ["serve", f"--port={state.claim_port('web')}"]
             process.start([*deskhand, *words], environment)
