@@ -51,7 +51,7 @@ class Desk:
 
     async def answer(self, conversation: Conversation, message: int, seconds: float | None) -> TurnRecord | None:
         """Waits for a message's outcome. It polls, since LISTEN does not pass a connection pooler."""
-        delay = 0.02
+        delay = 0.03
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 while True:
@@ -59,7 +59,7 @@ class Desk:
                         if record := await records.answer_to(tx, message):
                             return record
                     await asyncio.sleep(delay)
-                    delay = min(delay * 1.05, 0.5)
+                    delay = min(delay * 1.02, 0.5)
         return None
 
     async def answer_to(self, accepted: intake.Accepted, seconds: float | None) -> TurnRecord | None:

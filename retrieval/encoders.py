@@ -40,9 +40,11 @@ class _Model:
         return text.lower() if self.blueprint.lower_case and self.blueprint.onnx else text
 
     def _run(self, texts: Sequence[Text], *, background: bool = False) -> Floats:
-        size = self.network.batch
-        batches = (texts[start : start + size] for start in range(0, len(texts), size))
-        return np.concatenate(threads().map(self.network.run, batches, background=background))
+        # The longest go first, so that no thread is left with one of them while the others idle.
+        order, size = np.argsort([-len("".join(text)) for text in texts], kind="stable"), self.network.batch
+        batches = ([texts[at] for at in order[start : start + size]] for start in range(0, len(texts), size))
+        rows: Floats = np.concatenate(threads().map(self.network.run, batches, background=background))
+        return rows[np.argsort(order)]
 
 
 class Encoder(_Model):

@@ -1,5 +1,7 @@
 """The `deskhand` command. Each command imports what it needs when it runs, which keeps `--help` quick."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -19,6 +21,8 @@ from deskhand.cli import (
     tune,
 )
 
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
+
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="deskhand")
@@ -35,6 +39,9 @@ for module in stack, tenants, knowledge, messages, conversations, corrections, r
 
 
 def main() -> None:
+    # Collecting among the libraries' long-lived objects, as they load and again at exit, would slow every command.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     try:
         deskhand(prog_name="deskhand")
     except Exception as error:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from hashlib import blake2b
 from typing import Any
 
 import numpy as np
@@ -13,13 +14,14 @@ from engines.local.writing.candidates import Candidate
 from engines.local.writing.excerpts import instructions, shows
 from engines.local.writing.question import Question, asks, coverage, is_opposite
 from retrieval import prose
-from retrieval.encoders import Encoder, Reranker
+from retrieval.encoders import Encoder, Floats, Reranker
 from retrieval.terms import terms
 
 # Slower than the search's reranker, and better at telling an answer from a text on the same subject.
 READER = "mixedbread-ai/mxbai-rerank-xsmall-v1"
 WEIGHTS = wording("engines.local.writing", "writer_weights")
 # The reader costs about 60 ms of CPU for each.
+_KEPT_VECTORS = 20_000
 _FINALISTS = 5
 _SENTENCES = 3
 # What the models give a passage on another subject. It stands in for candidates that a small index lacks.
@@ -48,6 +50,7 @@ class Judges:
     encoder: Encoder
     reranker: Reranker
     reader: Reranker
+    _vectors: dict[bytes, Floats] = field(default_factory=dict)
 
     def finalists(self, question: Question, candidates: Sequence[Candidate]) -> list[Finalist]:
         """The two small models pick a few, and the reader sees only those."""
@@ -55,7 +58,7 @@ class Judges:
             return []
         texts = [one.text for one in candidates]
         logits = self.reranker.score(question.request, texts)
-        vectors = self.encoder.embed([question.request, question.story, *texts])
+        vectors = np.concatenate([self.encoder.embed([question.request, question.story]), self._embedded(texts)])
         query = vectors[0] + vectors[1] / 2
         cosines = vectors[2:] @ query / np.linalg.norm(query)
         promise = 0.2 * logits + 6 * cosines - 0.6 * np.log1p([one.place for one in candidates])
@@ -74,11 +77,22 @@ class Judges:
                 "reading": reading,
                 "similarity_behind": cosines[best].max() - cosines[at],
                 "reading_behind": readings.max() - reading,
-                "best_sentence": (self.encoder.embed(_likely_sentences(question, candidates[at])) @ vectors[0]).max(),
+                "best_sentence": (self._embedded(_likely_sentences(question, candidates[at])) @ vectors[0]).max(),
             }
             features = scores | shared | _cues(question, candidates[at])
             found.append(Finalist(candidates[at], {name: float(value) for name, value in features.items()}))
         return found
+
+    def _embedded(self, texts: Sequence[str]) -> Floats:
+        """Most questions lead to the same few articles, so their vectors are kept. Their words are not."""
+        keys = [blake2b(text.encode(), digest_size=16).digest() for text in texts]
+        known = {key: vector for key in keys if (vector := self._vectors.get(key)) is not None}
+        if new := {key: text for key, text in zip(keys, texts, strict=True) if key not in known}:
+            known |= zip(new, self.encoder.embed(list(new.values())), strict=True)
+            if len(self._vectors) > _KEPT_VECTORS:
+                self._vectors.clear()
+            self._vectors.update(known)
+        return np.stack([known[key] for key in keys])
 
 
 def _could_answer(question: Question, candidate: Candidate) -> bool:

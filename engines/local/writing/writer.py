@@ -28,7 +28,7 @@ class Reading:
 
 
 class LocalWriter:
-    """Calls block, and keep no state, so threads may share one writer."""
+    """Calls block, and threads may share one writer."""
 
     def __init__(self, encoder: Encoder, reranker: Reranker, reader: Reranker) -> None:
         self._judges = Judges(encoder, reranker, reader)
