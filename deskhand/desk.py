@@ -33,7 +33,7 @@ class Desk:
 
     async def submit(self, tenant: str, message: Message, *, hurry: bool, shadow: bool = False) -> intake.Accepted:
         async with self.database.tenant(tenant) as tx:
-            settings = (await tenants.load(tx)).settings
+            settings = await tenants.reception(tx)
             channels = [*DIRECT_CHANNELS, *(channel.name for channel in settings.channels)]
             if message.channel not in (None, *channels):
                 raise BadInput(f"Tenant `{tenant}` has no channel `{message.channel}`. It has {', '.join(channels)}.")
@@ -52,6 +52,8 @@ class Desk:
     async def answer(self, conversation: Conversation, message: int, seconds: float | None) -> TurnRecord | None:
         """Waits for a message's outcome. It polls, since LISTEN does not pass a connection pooler."""
         delay = 0.03
+        for model in Turn, TurnRecord:
+            model.model_rebuild()  # A process's first use is slow, and is better spent while the worker is busy.
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 while True:

@@ -183,6 +183,14 @@ class Settings(Table):
         return next((channel for channel in self.channels if channel.name == name), None)
 
 
+class Reception(Value):
+    """The settings that taking in a message needs."""
+
+    mode: Mode
+    timezone: str
+    channels: tuple[WebhookChannel, ...]
+
+
 class Tenant(Value):
     version: int
     settings: Settings

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 
+from psycopg.rows import DictRow
+
 from domain.accounts import Account, canonical_address
 from domain.errors import NotFound
-from domain.settings import Settings, Tenant
+from domain.settings import Reception, Settings, Tenant
 from store.database import Transaction
 
 
@@ -37,6 +39,15 @@ async def put_version(tx: Transaction, version: int, settings: Settings, account
 
 async def load(tx: Transaction, version: int | None = None) -> Tenant:
     """The serving version, unless another is named."""
+    return Tenant.model_validate(await _row(tx, version))
+
+
+async def reception(tx: Transaction) -> Reception:
+    """Far quicker than `load`, whose first call in a process builds the schema of every setting."""
+    return Reception.model_validate((await _row(tx, None))["settings"])
+
+
+async def _row(tx: Transaction, version: int | None) -> DictRow:
     row = await tx.first(
         """SELECT v.version, v.settings FROM tenants t JOIN tenant_versions v USING (tenant)
            WHERE tenant = %(tenant)s AND v.version = coalesce(%(version)s, t.version)""",
@@ -44,7 +55,7 @@ async def load(tx: Transaction, version: int | None = None) -> Tenant:
     )
     if row is None:
         raise NotFound(f"Unknown tenant `{tx.tenant}`. Check the spelling, or add it with `deskhand apply DIR`.")
-    return Tenant.model_validate(row)
+    return row
 
 
 async def account(tx: Transaction, verified_sender: str | None) -> Account | None:

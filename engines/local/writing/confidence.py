@@ -20,8 +20,8 @@ from retrieval.terms import terms
 # Slower than the search's reranker, and better at telling an answer from a text on the same subject.
 READER = "mixedbread-ai/mxbai-rerank-xsmall-v1"
 WEIGHTS = wording("engines.local.writing", "writer_weights")
-# The reader costs about 60 ms of CPU for each.
 _KEPT_VECTORS = 20_000
+# The reader costs about 60 ms of CPU for each.
 _FINALISTS = 5
 _SENTENCES = 3
 # What the models give a passage on another subject. It stands in for candidates that a small index lacks.
