@@ -13,6 +13,7 @@ from domain.knowledge import Passage
 from domain.letters import Letter
 from domain.outcomes import Reason, Step
 from domain.plans import brief_for, compose, plan_reply, upgrade_offer
+from domain.routing import awaited
 from domain.temporal import Commission, Drafted, Round
 from domain.triage import Signal
 from domain.turns import Turn
@@ -49,6 +50,8 @@ class WriteDraft:
         return Drafted(draft.reason, True) if isinstance(draft, Abstention) else Drafted(None, bool(draft.referral))
 
     async def _write(self, turn: Turn, engine: Engine) -> Letter | Abstention:
+        if engine == "local" and Signal.OTHER_LANGUAGE in turn.signals and not awaited(turn.earlier):
+            return Abstention(reason=Reason.OTHER_LANGUAGE)
         plan = plan_reply(turn)
         brief = brief_for(turn, plan)
         answered = await self._answer(turn, engine, brief) if plan.question else plan.quotation or Abstention()
@@ -67,8 +70,6 @@ class WriteDraft:
         rules = turn.settings.replies
         if engine != "local":
             draft = await self.hosted.write(turn, engine, brief)
-        elif Signal.OTHER_LANGUAGE in turn.signals:
-            return Abstention(reason=Reason.OTHER_LANGUAGE)
         else:
             draft = await asyncio.to_thread(answer, self.local, brief, rules)
         if isinstance(draft, Draft) and rules.max_age_days:

@@ -19,11 +19,12 @@ _SIGNALS = {
     Signal.ANGRY: (Route.ESCALATE_URGENT, Reason.ANGRY),
     Signal.WANTS_PERSON: (Route.ESCALATE_HUMAN, Reason.WANTS_PERSON),
     Signal.DELETE_DATA: (Route.ESCALATE_HUMAN, Reason.DELETE_DATA),
-    Signal.OTHER_LANGUAGE: (Route.ESCALATE_HUMAN, Reason.OTHER_LANGUAGE),
     Signal.ONLY_ATTACHMENT: (Route.ESCALATE_HUMAN, Reason.ONLY_ATTACHMENT),
 }
-# These have a fixed reply, whatever the category.
+# These have a fixed reply, unless the message is surely one that asks nothing of the agent.
 _ANSWERED = {Signal.OVERRIDE_ATTEMPT: Reason.OVERRIDE_ATTEMPT, Signal.ASKS_IF_PERSON: Reason.ASKS_IF_PERSON}
+_HARMLESS = (Category.FAN_MAIL, Category.SYSTEM, Category.RESOLVED)
+_SURE = 0.8
 _STALLED = frozenset({Signal.UNHELPED, Signal.REPEATS, Signal.UNCLEAR})
 STAFF = {
     Route.ESCALATE_HUMAN: Staff.HUMAN,
@@ -93,7 +94,7 @@ def _by_signal(message: Classification, settings: Settings) -> Decision | None:
 def _by_meaning(message: Classification, settings: Settings) -> Decision:
     routing = settings.routing
     for signal, reason in _ANSWERED.items():
-        if signal in message.signals:
+        if signal in message.signals and not (message.category in _HARMLESS and message.confidence >= _SURE):
             return Decision(Route.RESPOND, reason)
     route = routing.categories.get(message.category) or _usual(message.category, settings)
     # The tenant's own route for a category stands, even over the tenant's own actions.
@@ -103,6 +104,8 @@ def _by_meaning(message: Classification, settings: Settings) -> Decision:
         if Signal.UNCLEAR in message.signals:
             return Decision(Route.RESPOND, Reason.CLARIFYING)
     needed = max(routing.min_confidence, routing.min_silence_confidence if route is Route.SILENCE else 0)
+    if route is Route.SILENCE and Signal.OTHER_LANGUAGE in message.signals:
+        needed = max(needed, _SURE)  # The classifier knows other languages least well.
     if message.confidence < needed:
         return Decision(Route.ESCALATE_HUMAN, Reason.LOW_CONFIDENCE)
     return Decision(_staffed(route, settings), Reason.CATEGORY)

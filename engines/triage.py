@@ -44,7 +44,7 @@ class Triage:
         declared = {one.name: one.examples for one in settings.actions}
         declared |= {one.name: one.examples for one in settings.reports}
         hostile = Signal.OVERRIDE_ATTEMPT in signals
-        readable = declared and not (hostile or awaited or Signal.UNCLEAR in signals)
+        readable = declared and not (hostile or awaited or signals & {Signal.UNCLEAR, Signal.OTHER_LANGUAGE})
         wanted = self.intents.wanted(text, declared) if readable else None
         # The answer to "Which purchase?" may be "Never mind".
         if (

@@ -45,3 +45,16 @@ def test_anger_is_urgent_whatever_the_category(category, confidence):
 @given(st.sampled_from(Category), st.floats(0, 1), st.lists(st.sampled_from(Signal)))
 def test_the_agent_is_silent_after_a_takeover(category, confidence, signals):
     assert route(category, confidence, signals, taken_over=True) == "silence"
+
+
+@pytest.mark.parametrize(
+    ("category", "confidence", "signal", "expected"),
+    [
+        ("spam", 0.7, Signal.OTHER_LANGUAGE, "escalate_human"),
+        ("spam", 0.9, Signal.OTHER_LANGUAGE, "silence"),
+        ("spam", 0.9, Signal.OVERRIDE_ATTEMPT, "respond"),
+        ("fan_mail", 0.9, Signal.OVERRIDE_ATTEMPT, "escalate_instructor"),
+    ],
+)
+def test_a_signal_weighs_against_the_category(category, confidence, signal, expected):
+    assert route(category, confidence, (signal,), **INSTRUCTOR) == expected

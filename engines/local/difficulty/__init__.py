@@ -19,6 +19,8 @@ _SHAPES = patterns(__package__, "shapes")
 # The chance that one clause must reach when it has a word of the signal's kind, and when it has none.
 _WITH_CUE = 0.45
 _WITHOUT_CUE = 0.8
+# A false alarm here costs a customer their answer, while a miss opens nothing.
+_WITHOUT_CUE_FOR = {Signal.OVERRIDE_ATTEMPT: 0.97}
 _LEARNT = (Signal.DELETE_DATA, Signal.OVERRIDE_ATTEMPT, Signal.ASKS_IF_PERSON, Signal.POLICY_QUESTION, Signal.UNHELPED)
 # Of a longer message, the clauses with the most cues are read.
 _MAX_CLAUSES = 8
@@ -71,7 +73,8 @@ def _promise(clause: Clause) -> int:
 def _holds(signal: Signal, clause: Clause, chances: Chances) -> bool:
     if (denial := _CUES.get(f"not_{signal}")) and denial.search(clause.said):
         return False
-    return chances[signal] >= (_WITH_CUE if _CUES[f"hint_of_{signal}"].search(clause.said) else _WITHOUT_CUE)
+    cued = _CUES[f"hint_of_{signal}"].search(clause.said)
+    return chances[signal] >= (_WITH_CUE if cued else _WITHOUT_CUE_FOR.get(signal, _WITHOUT_CUE))
 
 
 def rest_after_identity(text: str) -> str:
