@@ -1,6 +1,7 @@
 """Fixtures that every folder of tests shares."""
 
 import asyncio
+import functools
 from uuid import uuid4
 
 import pytest
@@ -66,6 +67,11 @@ def faults(all_faults):
 @pytest.fixture(scope="session")
 async def desk(servers, all_faults):
     models, started, stop = Models.load(), asyncio.Event(), asyncio.Event()
+
+    # The same few questions are asked hundreds of times, and the slowest model's scores for them never change.
+    reader = models.writer._judges.reader
+    scores = functools.cache(reader.score)
+    reader.score = lambda query, passages: scores(query, tuple(passages))
 
     async def work(desk):
         async with working(desk.temporal, desk.database, models, [all_faults]):
