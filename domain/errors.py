@@ -39,4 +39,6 @@ def complaints(error: ValidationError) -> Iterator[tuple[str, str]]:
     for entry in error.errors():
         field = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in entry["loc"])
         problem = "is missing" if entry["type"] == "missing" else entry["msg"].removeprefix("Value error, ")
+        if entry["type"] == "union_tag_not_found":
+            problem = "needs a `kind`"
         yield field.lstrip("."), problem

@@ -1,14 +1,22 @@
 """What every table of `tenant.toml` is made of."""
 
+import re
 from difflib import get_close_matches
 from typing import Annotated, Any
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from domain.values import Value
 
+
+def _plain_name(name: str) -> str:
+    if not re.fullmatch("[a-z0-9][a-z0-9_-]{0,62}", name):
+        raise ValueError("Use up to 63 lower-case letters, digits, `-` and `_`, starting with a letter or a digit")
+    return name
+
+
 # Names appear in URLs, workflow ids and Temporal queries, so they need no escaping anywhere.
-Name = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]{0,62}$")]
+Name = Annotated[str, AfterValidator(_plain_name)]
 Probability = Annotated[float, Field(ge=0, le=1)]
 Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Variable = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
