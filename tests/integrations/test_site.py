@@ -1,6 +1,8 @@
+import asyncio
 import gzip
 import itertools
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 from pydantic import ValidationError
@@ -235,7 +237,8 @@ async def test_a_crawl_delay_is_waited_between_all_requests(site, monkeypatch):
     async def sleep(seconds):
         waits.append(seconds)
 
-    monkeypatch.setattr(visitor.asyncio, "sleep", sleep)
+    # For this module alone: a worker shares the event loop, and its heartbeat would spin.
+    monkeypatch.setattr(visitor, "asyncio", SimpleNamespace(**{**vars(asyncio), "sleep": sleep}))
     site.pages["/robots.txt"] = Response("User-agent: *\nCrawl-delay: 30")
     await site.sync()
     assert len([seconds for seconds in waits if seconds > 0]) == len(site.asked) - 1

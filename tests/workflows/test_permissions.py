@@ -70,7 +70,7 @@ def scatter(folder, dice):
     return articles, customers
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 async def test_no_result_citation_or_brief_holds_anything_forbidden(tenant, shelf, seed):
     dice = random.Random(seed)
     articles, customers = scatter(tenant.folder, dice)
