@@ -237,8 +237,10 @@ async def test_a_crawl_delay_is_waited_between_all_requests(site, monkeypatch):
     async def sleep(seconds):
         waits.append(seconds)
 
-    # For this module alone: a worker shares the event loop, and its heartbeat would spin.
-    monkeypatch.setattr(visitor, "asyncio", SimpleNamespace(**{**vars(asyncio), "sleep": sleep}))
+    # For these modules alone: a worker shares the event loop, and its heartbeat would spin.
+    hurried = SimpleNamespace(**{**vars(asyncio), "sleep": sleep})
+    monkeypatch.setattr(visitor, "asyncio", hurried)
+    monkeypatch.setattr("integrations.service.asyncio", hurried)
     site.pages["/robots.txt"] = Response("User-agent: *\nCrawl-delay: 30")
     await site.sync()
     assert len([seconds for seconds in waits if seconds > 0]) == len(site.asked) - 1
